@@ -1,0 +1,20 @@
+// Generated patterns, the same on every machine.
+#pragma once
+
+#include "suite.hpp"
+
+namespace spalier::bench {
+
+/// A 7- or 27-point stencil on a cube of n^3 nodes, with full blocks of `unknowns` rows a node.
+Pattern stencil(int n, int points, int unknowns);
+
+/// R-MAT (0.57, 0.19, 0.19) with 2^scale rows and 16 edges a row, plus a diagonal, without repeats.
+Pattern rmat(int scale);
+
+/// 2^scale rows with 8 random columns each, plus a diagonal, without repeats.
+Pattern uniform(int scale);
+
+/// Copies of a pattern along the diagonal, as many as reach `entries`.
+Pattern repeated(const Pattern& block, std::int64_t entries);
+
+}  // namespace spalier::bench

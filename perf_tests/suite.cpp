@@ -1,0 +1,132 @@
+#include "suite.hpp"
+
+#include "generators.hpp"
+
+#include <spalier/io/entries.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+#include <numeric>
+#include <regex>
+#include <stdexcept>
+
+namespace spalier::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t repeated_entries = 20'000'000;
+
+Pattern read_pattern(const std::string& path) {
+  std::ifstream stream = detail::open_for_reading(path);
+  const auto file = detail::read_entries<double, 2, int>(stream, path);
+  if (file.entries.empty()) throw std::invalid_argument(path + " has no entries, so there is nothing to time");
+  Pattern a{static_cast<int>(file.rows), static_cast<int>(file.cols), std::vector<int>(file.rows + 1, 0), {}};
+  for (const auto& entry : file.entries) {
+    ++a.offsets[entry.row + 1];
+    a.indices.push_back(entry.column);
+  }
+  std::partial_sum(a.offsets.begin(), a.offsets.end(), a.offsets.begin());
+  return a;
+}
+
+/// "bcsstk16" for any of bcsstk16.mtx, bcsstk16.mtx.xz and bcsstk16.tar.gz; empty for other files.
+std::string matrix_name(const fs::path& path) {
+  std::smatch match;
+  const std::string file = path.filename().string();
+  return std::regex_match(file, match, std::regex(R"((.+?)\.(mtx|mtx\.\w+|tar\.gz))")) ? match[1].str() : "";
+}
+
+std::vector<fs::path> matrix_files(const SuiteSettings& settings) {
+  if (!fs::is_directory(settings.matrix_dir)) {
+    throw std::invalid_argument("the real matrices are needed, but \"" + settings.matrix_dir +
+                                "\" is no folder; give --matrices=DIR, or ask for the set \"generated\"");
+  }
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(settings.matrix_dir)) {
+    if (!matrix_name(entry.path()).empty()) files.push_back(entry.path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+Problem generated(const std::string& family, int size) {
+  const std::string name = family + "-" + std::to_string(size);
+  const bool is_graph = family == "rmat" || family == "uniform";
+  const int points = family == "7pt" ? 7 : 27;
+  const int unknowns = family == "elasticity" ? 3 : 1;
+  const double entries = is_graph ? 17 * std::pow(2.0, size) : std::pow(size, 3.0) * points * unknowns * unknowns;
+  if (size < 1 || entries > std::numeric_limits<int>::max()) {
+    throw std::invalid_argument(name + " must have from 1 to 2^31 - 1 entries");
+  }
+  return {name, "", [=] {
+            if (is_graph) return family == "rmat" ? rmat(size) : uniform(size);
+            return stencil(size, points, unknowns);
+          }};
+}
+
+Problem repeated_file(const std::string& name, const SuiteSettings& settings) {
+  for (const fs::path& path : matrix_files(settings)) {
+    if (matrix_name(path) != name) continue;
+    return {name + "-repeated", "repeated", [path] { return repeated(read_pattern(path), repeated_entries); }};
+  }
+  throw std::invalid_argument("there is no matrix " + name + " in " + settings.matrix_dir);
+}
+
+std::vector<Problem> set_named(const std::string& set, const SuiteSettings& settings) {
+  std::vector<Problem> problems;
+  const bool large = set == "suite" || set == "large";
+  if (large || set == "generated") {
+    const bool shrink = settings.shrink;
+    problems = {generated("7pt", shrink ? 144 : 192), generated("27pt", 96), generated("elasticity", shrink ? 45 : 56),
+                generated("rmat", shrink ? 20 : 21), generated("uniform", 21)};
+    for (Problem& problem : problems) problem.set = "generated";
+  }
+  if (large || set == "repeated") {
+    for (const char* name : {"bcsstk25", "cage11", "ct2010", "rajat01", "musae_github"}) {
+      problems.push_back(repeated_file(name, settings));
+    }
+  }
+  if (set == "suite" || set == "real") {
+    for (const fs::path& path : matrix_files(settings)) {
+      std::ifstream stream = detail::open_for_reading(path);
+      if (detail::read_info(stream, path).is_complex) continue;
+      problems.push_back({matrix_name(path), "real", [path] { return read_pattern(path); }});
+    }
+  }
+  return problems;
+}
+
+}  // namespace
+
+std::vector<Problem> problems_named(const std::string& word, const SuiteSettings& settings) {
+  if (std::vector<Problem> set = set_named(word, settings); !set.empty()) return set;
+  std::smatch match;
+  if (std::regex_match(word, match, std::regex(R"((7pt|27pt|elasticity|rmat|uniform)-(\d{1,6}))"))) {
+    return {generated(match[1], std::stoi(match[2]))};
+  }
+  if (std::regex_match(word, match, std::regex(R"((\w+)-repeated)"))) return {repeated_file(match[1], settings)};
+  if (!fs::exists(word)) throw std::invalid_argument("\"" + word + "\" is no file, generated matrix or set");
+  const std::string name = matrix_name(word);
+  return {{name.empty() ? fs::path(word).filename().string() : name, "", [word] { return read_pattern(word); }}};
+}
+
+Pattern transpose_of(const Pattern& a, std::vector<int>& origins) {
+  Pattern t{a.cols, a.rows, std::vector<int>(a.cols + 1, 0), std::vector<int>(a.indices.size())};
+  for (const int column : a.indices) ++t.offsets[column + 1];
+  std::partial_sum(t.offsets.begin(), t.offsets.end(), t.offsets.begin());
+  std::vector<int> next = t.offsets;
+  origins.resize(a.indices.size());
+  for (int row = 0; row < a.rows; ++row) {
+    for (int k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+      const int place = next[a.indices[k]]++;
+      t.indices[place] = row;
+      origins[place] = k;
+    }
+  }
+  return t;
+}
+
+}  // namespace spalier::bench

@@ -1,0 +1,37 @@
+// The matrices that spalier-bench times.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace spalier::bench {
+
+/// Sorted, zero-based CSR. Values are drawn at random for each run, so a pattern is all it takes.
+struct Pattern {
+  int rows = 0;
+  int cols = 0;
+  std::vector<int> offsets{0};
+  std::vector<int> indices;
+
+  std::int64_t nnz() const { return static_cast<std::int64_t>(indices.size()); }
+};
+
+struct Problem {
+  std::string name;
+  std::string set;  ///< "generated" and "repeated" make up the large set; "real"; or empty
+  std::function<Pattern()> make;
+};
+
+struct SuiteSettings {
+  std::string matrix_dir;  ///< holds the real matrices; may be empty
+  bool shrink = false;     ///< cut the generated matrices of a set to about 20 million entries
+};
+
+/// The problems that a word on the command line stands for. Throws std::invalid_argument.
+std::vector<Problem> problems_named(const std::string& word, const SuiteSettings& settings);
+
+Pattern transpose_of(const Pattern& a, std::vector<int>& origins);
+
+}  // namespace spalier::bench

@@ -1,0 +1,76 @@
+add_library(spalier
+  spalier/core/call.cpp
+  spalier/core/footprint.cpp
+  spalier/core/settings.cpp
+  spalier/core/workspace.cpp
+  spalier/dispatch/spmv_request.cpp
+  spalier/formats/csr_matrix.cpp
+  spalier/io/entries.cpp
+  spalier/io/header.cpp
+  spalier/io/number_text.cpp
+  spalier/io/output.cpp
+  spalier/io/unpack.cpp
+  spalier/portable/instruction_set.cpp
+  spalier/tpl/vendor_spmv.cpp)
+add_library(Spalier::spalier ALIAS spalier)
+set_target_properties(spalier PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(spalier PUBLIC cxx_std_17)
+target_link_libraries(spalier PUBLIC Kokkos::kokkos)
+target_include_directories(spalier PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+# The SIMD kernels see nothing of Kokkos, so the host compiler builds them even in a GPU build.
+set(SPALIER_HAS_X86_SIMD OFF)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
+  set(SPALIER_HAS_X86_SIMD ON)
+  set(kernels spalier/native/spmv/cpu/kernels)
+  add_library(spalier_simd OBJECT ${kernels}_avx2.cpp ${kernels}_avx512.cpp)
+  set_source_files_properties(${kernels}_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(${kernels}_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512vl;-mfma")
+  set_target_properties(spalier_simd PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(spalier_simd PRIVATE cxx_std_17)
+  target_include_directories(spalier_simd PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_sources(spalier PRIVATE $<TARGET_OBJECTS:spalier_simd>)
+endif()
+
+set(SPALIER_HAS_CUSPARSE OFF)
+if(SPALIER_ENABLE_CUSPARSE AND Kokkos_ENABLE_CUDA)
+  find_package(CUDAToolkit QUIET)
+  if(TARGET CUDA::cusparse)
+    set(SPALIER_HAS_CUSPARSE ON)
+    target_sources(spalier PRIVATE spalier/tpl/cusparse/cusparse.cpp)
+    target_link_libraries(spalier PRIVATE CUDA::cusparse)
+  endif()
+endif()
+
+set(SPALIER_HAS_LIBARCHIVE OFF)
+if(SPALIER_ENABLE_LIBARCHIVE)
+  find_package(LibArchive QUIET)
+  if(LibArchive_FOUND)
+    set(SPALIER_HAS_LIBARCHIVE ON)
+    target_link_libraries(spalier PRIVATE LibArchive::LibArchive)
+  endif()
+endif()
+message(STATUS "Spalier: cuSPARSE ${SPALIER_HAS_CUSPARSE}, libarchive ${SPALIER_HAS_LIBARCHIVE}, "
+               "x86 SIMD ${SPALIER_HAS_X86_SIMD}, precompiled for ${SPALIER_PRECOMPILED_TYPES}")
+set(SPALIER_HAS_CUSPARSE ${SPALIER_HAS_CUSPARSE} PARENT_SCOPE)
+set(SPALIER_HAS_LIBARCHIVE ${SPALIER_HAS_LIBARCHIVE} PARENT_SCOPE)
+
+include(${PROJECT_SOURCE_DIR}/cmake/SpalierPrecompiled.cmake)
+spalier_add_precompiled_types()
+configure_file(${PROJECT_SOURCE_DIR}/cmake/config.hpp.in spalier/config.hpp @ONLY)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Spalier)
+configure_package_config_file(${PROJECT_SOURCE_DIR}/cmake/SpalierConfig.cmake.in SpalierConfig.cmake
+                              INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(SpalierConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS spalier EXPORT SpalierTargets)
+install(EXPORT SpalierTargets NAMESPACE Spalier:: DESTINATION ${package_dir})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/SpalierConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/SpalierConfigVersion.cmake
+        DESTINATION ${package_dir})
+install(DIRECTORY spalier TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spalier/config.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spalier)

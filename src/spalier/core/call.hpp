@@ -1,0 +1,39 @@
+// How a public call shows itself: as a Kokkos Tools region, and as a line of the trace.
+#pragma once
+
+#include <spalier/core/error.hpp>
+#include <spalier/core/settings.hpp>
+
+namespace spalier::detail {
+
+/// Lives as long as one public call, inside the region "spalier::<name>".
+class Call {
+ public:
+  explicit Call(const char* name);
+  ~Call();
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  const char* name() const { return name_; }
+
+  /// Prints "spalier: <name>: <describe()>" if SPALIER_LOG=trace.
+  template <class Describe>
+  void trace(const Describe& describe) const {
+    if (tracing_) print(describe());
+  }
+
+  /// Throws an Error whose message starts with the call's name.
+  template <class... Parts>
+  [[noreturn]] void fail(ErrorCode code, const Parts&... parts) const {
+    detail::fail(code, name_, ": ", parts...);
+  }
+
+ private:
+  void print(const std::string& text) const;
+
+  const char* name_;
+  bool tracing_;
+  bool in_region_;
+};
+
+}  // namespace spalier::detail

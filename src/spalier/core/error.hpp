@@ -1,0 +1,65 @@
+// The one exception type of the library.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace spalier {
+
+enum class ErrorCode {
+  invalid_size,     ///< shapes or array lengths do not fit together
+  invalid_value,    ///< a bad argument: an unknown name, an empty object, an output that is an input
+  invalid_pattern,  ///< offsets or indices are wrong, or not those that were prepared
+  singular,         ///< a zero or missing pivot
+  overflow,         ///< a count or a value does not fit its type
+  out_of_memory,
+  not_supported,   ///< the options ask for what this call cannot do
+  vendor_failure,  ///< the vendor's library reported an error
+  bad_file         ///< a file cannot be read, parsed or written
+};
+
+/// Thrown before an output is written. Every object involved stays usable.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message, std::int64_t row = -1)
+      : std::runtime_error(message), code_(code), row_(row) {}
+
+  ErrorCode code() const noexcept { return code_; }
+
+  /// The first row at fault, from 0, or -1 where the error is not about a row.
+  std::int64_t row() const noexcept { return row_; }
+
+ private:
+  ErrorCode code_;
+  std::int64_t row_;
+};
+
+namespace detail {
+
+template <class Part>
+void append(std::string& text, const Part& part) {
+  if constexpr (std::is_integral_v<Part>) {
+    text += std::to_string(part);
+  } else {
+    text += std::string_view(part);
+  }
+}
+
+/// Joins strings and integers, whatever the locale.
+template <class... Parts>
+std::string join(const Parts&... parts) {
+  std::string text;
+  (append(text, parts), ...);
+  return text;
+}
+
+template <class... Parts>
+[[noreturn]] void fail(ErrorCode code, const Parts&... parts) {
+  throw Error(code, join(parts...));
+}
+
+}  // namespace detail
+}  // namespace spalier

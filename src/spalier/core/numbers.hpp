@@ -1,0 +1,107 @@
+// The value types, and arithmetic that mixes them.
+#pragma once
+
+#include <spalier/portable/kokkos.hpp>
+
+#include <complex>
+
+namespace spalier::detail {
+
+template <class T>
+struct NumberTraits {
+  using Real = T;
+  static constexpr bool is_complex = false;
+};
+
+template <class T>
+struct NumberTraits<Kokkos::complex<T>> {
+  using Real = T;
+  static constexpr bool is_complex = true;
+};
+
+template <class T>
+struct NumberTraits<std::complex<T>> : NumberTraits<Kokkos::complex<T>> {};
+
+template <class T>
+using RealOf = typename NumberTraits<T>::Real;
+
+template <class T>
+inline constexpr bool is_complex = NumberTraits<T>::is_complex;
+
+/// Whether a matrix or a vector may hold T.
+template <class T>
+inline constexpr bool is_value =
+    std::is_same_v<T, float> || std::is_same_v<T, double> ||
+    std::is_same_v<T, Kokkos::complex<float>> || std::is_same_v<T, Kokkos::complex<double>>;
+
+template <class T>
+inline constexpr bool is_index = std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+
+/// The one type of T's width on which kernels are instantiated.
+template <class T>
+using SignedIndex = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+
+/// Whether a To can hold a From, if rounded: only an imaginary part has nowhere to go.
+template <class To, class From>
+inline constexpr bool can_hold = is_complex<To> || !is_complex<From>;
+
+/// The type in which operands of these types are summed: the widest, complex if any is.
+template <class... Ts>
+using SumOf = std::conditional_t<(is_complex<Ts> || ...),
+                                 Kokkos::complex<std::common_type_t<float, RealOf<Ts>...>>,
+                                 std::common_type_t<float, RealOf<Ts>...>>;
+
+/// A value type as a run-time value.
+enum class ValueKind : std::uint8_t { real32, real64, complex32, complex64 };
+
+template <class T>
+inline constexpr ValueKind kind_of =
+    static_cast<ValueKind>((is_complex<T> ? 2 : 0) + (sizeof(RealOf<T>) == 8 ? 1 : 0));
+
+constexpr const char* name_of(ValueKind kind) {
+  constexpr const char* names[] = {"float", "double", "complex<float>", "complex<double>"};
+  return names[static_cast<int>(kind)];
+}
+
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION To convert(const From& value) {
+  using Real = RealOf<To>;
+  if constexpr (is_complex<From>) {
+    return To(static_cast<Real>(value.real()), static_cast<Real>(value.imag()));
+  } else {
+    return To(static_cast<Real>(value));
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T conjugate_if([[maybe_unused]] bool conjugate, const T& value) {
+  if constexpr (is_complex<T>) {
+    return T(value.real(), conjugate ? -value.imag() : value.imag());
+  } else {
+    return value;
+  }
+}
+
+/// a times b in Sum's precision. A real factor stays real, which halves the work and keeps an
+/// infinity from meeting an imaginary zero.
+template <class Sum, class A, class B>
+KOKKOS_FORCEINLINE_FUNCTION Sum multiply(const A& a, const B& b) {
+  using WideA = std::conditional_t<is_complex<A>, Sum, RealOf<Sum>>;
+  using WideB = std::conditional_t<is_complex<B>, Sum, RealOf<Sum>>;
+  return Sum(convert<WideA>(a) * convert<WideB>(b));
+}
+
+/// The real part for 0, the imaginary part for 1.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION RealOf<T> part_of(const T& value, [[maybe_unused]] int part) {
+  if constexpr (is_complex<T>) {
+    return part == 0 ? value.real() : value.imag();
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+inline constexpr int parts_in = is_complex<T> ? 2 : 1;
+
+}  // namespace spalier::detail

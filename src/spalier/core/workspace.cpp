@@ -1,0 +1,23 @@
+#include <spalier/core/workspace.hpp>
+
+#include <map>
+#include <string_view>
+#include <tuple>
+
+namespace spalier::detail {
+
+InstanceState& instance_state(const char* space, QueueId queue) {
+  using Key = std::tuple<std::string_view, std::int64_t, std::uintptr_t>;
+  struct Registry {
+    std::mutex mutex;
+    std::map<Key, InstanceState> states;
+  };
+  // Never destroyed: a program may finalize Kokkos after static objects have gone.
+  static auto* const registry = new Registry;
+
+  const std::lock_guard<std::mutex> lock(registry->mutex);
+  if (registry->states.empty()) Kokkos::push_finalize_hook([] { registry->states.clear(); });
+  return registry->states[Key(space, queue.number, reinterpret_cast<std::uintptr_t>(queue.stream))];
+}
+
+}  // namespace spalier::detail

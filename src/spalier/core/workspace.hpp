@@ -1,0 +1,67 @@
+// Scratch memory that outlives a call, so that a warm call allocates nothing.
+#pragma once
+
+#include <spalier/core/array.hpp>
+
+#include <mutex>
+#include <vector>
+
+namespace spalier::detail {
+
+/// Grow-only. Each prepared matrix owns one, and so does each execution instance.
+class Workspace {
+ public:
+  /// Room for `count` objects, with any contents. The next request reuses the same memory.
+  template <class T, class Exec>
+  T* scratch(const Exec& exec, std::int64_t count) {
+    grow(exec, scratch_, count * static_cast<std::int64_t>(sizeof(T)));
+    return reinterpret_cast<T*>(scratch_.data());
+  }
+
+  /// Counters that are zero, and that the kernel must leave at zero.
+  template <class Exec>
+  int* counters(const Exec& exec, std::int64_t count) {
+    if (grow(exec, counters_, count * static_cast<std::int64_t>(sizeof(int)))) {
+      fill_with_zeros(exec, counters_.data(), counters_.size());
+    }
+    return reinterpret_cast<int*>(counters_.data());
+  }
+
+  std::int64_t bytes() const {
+    std::int64_t total = scratch_.bytes() + counters_.bytes();
+    for (const Array<unsigned char>& array : outgrown_) total += array.bytes();
+    return total;
+  }
+
+ private:
+  template <class Exec>
+  bool grow(const Exec& exec, Array<unsigned char>& array, std::int64_t bytes) {
+    if (bytes <= array.size()) return false;
+    // A captured graph may still name the old memory, so a GPU keeps it. Doubling bounds the total.
+    auto larger = allocate<unsigned char>("spalier::workspace", exec,
+                                          is_cpu<Exec> ? bytes : max(bytes, 2 * array.size()));
+    if (!is_cpu<Exec>) outgrown_.push_back(array);
+    array = std::move(larger);
+    return true;
+  }
+
+  Array<unsigned char> scratch_;
+  Array<unsigned char> counters_;
+  std::vector<Array<unsigned char>> outgrown_;
+};
+
+/// What the library keeps for one execution instance, from first use until Kokkos::finalize.
+struct InstanceState {
+  std::mutex mutex;  ///< held while a call enqueues work that uses the rest
+  Workspace workspace;
+  std::shared_ptr<void> vendor_handle;
+};
+
+InstanceState& instance_state(const char* space, QueueId queue);
+
+template <class Exec>
+InstanceState& instance_state(const Exec& exec) {
+  return instance_state(Exec::name(), queue_id(exec));
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,113 @@
+// One side of a prepared matrix (itself, or its transpose): a pattern, its values, and, if a vendor
+// multiplies it, the vendor's analysis.
+#pragma once
+
+#include <spalier/dispatch/spmv_request.hpp>
+#include <spalier/dispatch/vendor_product.hpp>
+#include <spalier/native/spmv/prepared_pattern.hpp>
+
+namespace spalier::detail {
+
+#define SPALIER_INSTANCES_OF_PREPARED_PATTERN(linkage, Exec, Index) \
+  linkage template class PreparedPattern<Exec, Index>;
+SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_PREPARED_PATTERN, extern)
+
+template <class Exec, class Value, class Index>
+class PreparedSide {
+ public:
+  /// `a` has entries. The values are undefined until `fill`.
+  PreparedSide(const Call& call, const Exec& exec, const CsrPattern<Index>& a, bool sorted, bool transposed,
+               const SpmvRequest& request, bool reproducible)
+      : request_(request),
+        refusal_(ask_vendor(call, a, reproducible)),
+        // A vendor gets a CSR copy, on which a native kernel runs the calls that it declines.
+        pattern_(exec, a, sorted, transposed, refusal_ == nullptr ? plain_algorithm<Exec>({}) : request.native),
+        values_(allocate<Value>("spalier::prepared::values", exec, pattern_.value_count())) {}
+
+  template <class Source>
+  void fill(const Exec& exec, const Source* source, bool conjugate) {
+    pattern_.fill(exec, source, conjugate, values_.data());
+  }
+
+  /// Lets the vendor, if it was chosen, analyse the filled matrix.
+  void analyse([[maybe_unused]] const Exec& exec) {
+    if constexpr (Vendor<Exec>::exists) {
+      if (refusal_ != nullptr) return;
+      const CsrRef<Value, Index> a = pattern_.csr()->with_values(values_.data());
+      vendor_.emplace(*request_.vendor, as_vendor_csr(a), Reading{}, *request_.vendor_algorithm);
+      const auto x = allocate_zeros<Value>("spalier::prepared::sample_x", exec, a.cols);
+      const auto y = allocate_zeros<Value>("spalier::prepared::sample_y", exec, a.rows);
+      const Value one(1);
+      with_handle(exec, [&](void* handle) {
+        buffer_ = allocate<unsigned char>("spalier::prepared::vendor_buffer", exec,
+                                          vendor_buffer_bytes(*vendor_, handle, x.data(), y.data()));
+        vendor_->run(VendorLibrary::Stage::preprocess, handle, {&one, &one, false, x.data(), y.data()},
+                     buffer_.data() + staged_scalar_bytes);
+      });
+    }
+  }
+
+  std::int64_t bytes() const { return pattern_.bytes() + values_.bytes() + buffer_.bytes(); }
+
+  std::string describe() const {
+    if (vendor_) {
+      return join(vendor_->describe(), ": ", pattern_.describe(),
+                  request_.forces_vendor() ? "; as asked" : "; the vendor's library is preferred here");
+    }
+    return join("native, ", name_of(pattern_.algorithm()), ": ", pattern_.describe(),
+                request_.native == SpmvAlgorithm::automatic ? "" : "; as asked", request_.explain(refusal_));
+  }
+
+  /// Calls trace(how), where how() says what runs the product, and then runs it.
+  template <class Ops, class Trace>
+  void multiply(const Exec& exec, const Ops& ops, const Trace& trace) const {
+    Refusal refusal = refusal_;
+    if constexpr (Vendor<Exec>::exists) {
+      if (vendor_) {
+        refusal = is_complex<Value> && ops.conjugate ? "it cannot conjugate without transposing"
+                                                     : refusal_of_operands<Value>(vendor_->vendor(), ops);
+        if (!request_.forces_vendor() && !ops.alpha.on_host()) refusal = "a scalar is in a View";
+      }
+      if constexpr (has_one_type<Value, Ops>) {
+        if (refusal == nullptr) {
+          trace([&] { return vendor_->describe(); });
+          return with_handle(exec, [&](void* handle) { vendor_product<Exec, Value>(exec, *vendor_, handle, ops, buffer_.data()); });
+        }
+      }
+    }
+    trace([&] { return join("native, ", describe_kernel(pattern_.algorithm(), ops), request_.explain(refusal)); });
+    pattern_.multiply(exec, values_.data(), ops);
+  }
+
+ private:
+  Refusal ask_vendor(const Call& call, const CsrPattern<Index>& a, bool reproducible) {
+    Refusal refusal = request_.reason_to_stay_native(&VendorFacts::preferred_prepared);
+    if (refusal == nullptr) {
+      // The copy is aligned, and its offsets are as wide as its indices if they fit.
+      const bool wide = sizeof(Index) == 8 || a.nnz > std::numeric_limits<Index>::max();
+      const CsrRef<Value, Index> copy{{a.rows, a.cols, a.nnz, {nullptr, wide, 0}, nullptr}, nullptr, Order::sorted};
+      refusal = refusal_of_matrix(request_.vendor->facts(), as_vendor_csr(copy), {});
+    }
+    if (refusal == nullptr) {
+      refusal = choose_algorithm(request_.vendor->facts(), reproducible, false, request_.vendor_algorithm);
+    }
+    request_.insist(call, refusal);
+    return refusal;
+  }
+
+  template <class Work>
+  void with_handle(const Exec& exec, const Work& work) const {
+    InstanceState& state = instance_state(exec);
+    const std::lock_guard<std::mutex> lock(state.mutex);
+    work(vendor_handle(*request_.vendor, state, queue_id(exec)));
+  }
+
+  SpmvRequest request_;
+  Refusal refusal_;
+  PreparedPattern<Exec, Index> pattern_;
+  Array<Value> values_;
+  Array<unsigned char> buffer_;
+  std::optional<VendorSpmv> vendor_;
+};
+
+}  // namespace spalier::detail

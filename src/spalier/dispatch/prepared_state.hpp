@@ -1,0 +1,155 @@
+// What a PreparedMatrix holds, and the checks of the calls that build, refill and multiply it.
+#pragma once
+
+#include <spalier/dispatch/prepared_side.hpp>
+#include <spalier/dispatch/spmv_operands.hpp>
+#include <spalier/native/values/narrowing.hpp>
+#include <spalier/validate.hpp>
+
+namespace spalier::detail {
+
+template <class Exec, class Value, class Index>
+struct PreparedState {
+  /// The source as it was stored, and the adaptors that were applied to it.
+  std::int64_t source_rows = 0;
+  std::int64_t source_cols = 0;
+  std::int64_t nnz = 0;
+  std::uint64_t hash = 0;
+  Reading reading;
+
+  bool with_transpose = false;
+  /// The matrix, then its transpose if that is kept. None if there are no entries.
+  std::vector<PreparedSide<Exec, Value, Index>> sides;
+
+  std::int64_t rows() const { return reading.transpose ? source_cols : source_rows; }
+  std::int64_t cols() const { return reading.transpose ? source_rows : source_cols; }
+
+  std::int64_t bytes() const;
+  std::string describe() const;
+};
+
+template <class Exec, class Value, class Index>
+std::int64_t PreparedState<Exec, Value, Index>::bytes() const {
+  std::int64_t total = 0;
+  for (const auto& side : sides) total += side.bytes();
+  return total;
+}
+
+template <class Exec, class Value, class Index>
+std::string PreparedState<Exec, Value, Index>::describe() const {
+  return join(rows(), " x ", cols(), ", ", nnz, " entries of ", name_of(kind_of<Value>), ", on ", Exec::name(), ": ",
+              sides.empty() ? "native, scaling y only" : sides[0].describe(),
+              sides.size() == 2 ? ". Its transpose: " + sides[1].describe() : "");
+}
+
+/// The calls that take values of the type Source.
+template <class Exec, class Value, class Index, class Source = Value>
+struct PreparedSetup {
+  using State = PreparedState<Exec, Value, Index>;
+
+  static std::shared_ptr<State> prepare(const Exec& exec, const CsrRef<Source, Index>& a, Reading reading,
+                                        const Options& options);
+  static void update(const Call& call, const Exec& exec, State& state, const CsrRef<Source, Index>& a);
+  static void update(const Call& call, const Exec& exec, State& state, const Strided<const Source>& values);
+
+ private:
+  static void check_range(const Call& call, const Exec& exec, const CsrRef<Source, Index>& a);
+};
+
+template <class Exec, class Value, class Index, class Source>
+auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec, const CsrRef<Source, Index>& a,
+                                                        Reading reading, const Options& options)
+    -> std::shared_ptr<State> {
+  const Call call("prepare");
+  if (options.columns < 1) {
+    call.fail(ErrorCode::invalid_value, "Options::columns is ", options.columns, " (expected 1 or more)");
+  }
+  const SpmvRequest request = resolve(call, options, facts_of<Exec>(), true);
+  const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a, a.order);
+  check_range(call, exec, a);
+
+  auto state = std::make_shared<State>(State{a.rows, a.cols, a.nnz, facts.hash, reading, options.with_transpose, {}});
+  const int sides = a.nnz == 0 ? 0 : options.with_transpose ? 2 : 1;
+  for (int number = 0; number < sides; ++number) {
+    auto& side = state->sides.emplace_back(call, exec, a, facts.sorted, reading.transpose != (number == 1), request,
+                                           options.reproducible);
+    side.fill(exec, a.values, reading.conjugate);
+    side.analyse(exec);
+  }
+  fence(exec, "spalier::prepare");
+  call.trace([&] { return join(a.describe(reading), "; gives ", state->describe()); });
+  return state;
+}
+
+template <class Exec, class Value, class Index, class Source>
+void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec, State& state,
+                                                       const CsrRef<Source, Index>& a) {
+  if (a.rows != state.source_rows || a.cols != state.source_cols) {
+    call.fail(ErrorCode::invalid_size, "A is ", a.rows, " x ", a.cols, ", but the source of the prepared matrix was ",
+              state.source_rows, " x ", state.source_cols, " (give it without adaptors)");
+  }
+  if (a.nnz != state.nnz || PatternCheck<Exec, Index>::run(call, exec, a, Order::unknown).hash != state.hash) {
+    call.fail(ErrorCode::invalid_pattern, "A's pattern, with ", a.nnz, " entries, is not the prepared one, with ",
+              state.nnz, "; prepare A again");
+  }
+  check_range(call, exec, a);
+  update(call, exec, state, Strided<const Source>{a.values, a.nnz, 1});
+  fence(exec, "spalier::update_values");
+}
+
+template <class Exec, class Value, class Index, class Source>
+void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec, State& state,
+                                                       const Strided<const Source>& values) {
+  if (values.size != state.nnz) {
+    call.fail(ErrorCode::invalid_size, "there are ", values.size, " values (expected ", state.nnz, ")");
+  }
+  if (values.stride != 1) {
+    call.fail(ErrorCode::invalid_value, "the values have stride ", values.stride, " (they must be contiguous)");
+  }
+  call.trace([&] { return join(describe_vector("values", values), "; into ", state.describe()); });
+  for (auto& side : state.sides) side.fill(exec, values.data, state.reading.conjugate);
+}
+
+template <class Exec, class Value, class Index, class Source>
+void PreparedSetup<Exec, Value, Index, Source>::check_range(const Call& call, const Exec& exec,
+                                                            const CsrRef<Source, Index>& a) {
+  const std::int64_t entry = first_overflow<Value>(exec, a.values, a.nnz);
+  if (entry == a.nnz) return;
+  call.fail(ErrorCode::overflow, "values[", entry, "] is finite, but too large for ", name_of(kind_of<Value>));
+}
+
+template <class Exec, class Value, class Index, class Ops = OperandsFor<Value, Value>>
+struct PreparedSpmv {
+  static void run(const Call& call, const Exec& exec, const PreparedState<Exec, Value, Index>& p, Reading reading,
+                  const Ops& ops, const Options& options);
+};
+
+template <class Exec, class Value, class Index, class Ops>
+void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
+                                                const PreparedState<Exec, Value, Index>& p, Reading reading,
+                                                const Ops& ops, const Options& options) {
+  if (reading.transpose && !p.with_transpose) {
+    call.fail(ErrorCode::not_supported, reading.name(), " needs A to be prepared with Options::with_transpose");
+  }
+  check_operands(call, reading, reading.transpose ? p.cols() : p.rows(), reading.transpose ? p.rows() : p.cols(), ops);
+  resolve(call, options, facts_of<Exec>(), true);  // `prepare` fixed the options, but nonsense is still an error
+  const auto trace = [&](const auto& how) {
+    call.trace([&] {
+      return join(reading.name(), " with A prepared ", p.rows(), " x ", p.cols(), ", ", p.nnz, " entries of ",
+                  name_of(kind_of<Value>), "; ", describe_operands(ops), "; on ", Exec::name(), ": ", how());
+    });
+  };
+  if (is_scaling_only(p.nnz, ops)) {
+    trace([] { return "native, scaling y only"; });
+    return scale_output(exec, ops);
+  }
+  p.sides[reading.transpose ? 1 : 0].multiply(exec, ops, trace);
+}
+
+#define SPALIER_INSTANCES_OF_PREPARED(linkage, Exec, Value, Index) \
+  linkage template struct PreparedState<Exec, Value, Index>;      \
+  linkage template struct PreparedSetup<Exec, Value, Index>;      \
+  linkage template struct PreparedSpmv<Exec, Value, Index>;
+SPALIER_FOR_EACH_PRECOMPILED_TYPE(SPALIER_INSTANCES_OF_PREPARED, extern)
+
+}  // namespace spalier::detail

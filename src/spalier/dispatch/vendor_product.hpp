@@ -1,0 +1,55 @@
+// Fits Spalier's operands to a vendor's SpMV, which has no z and wants both scalars in one place.
+#pragma once
+
+#include <spalier/native/spmv/operands.hpp>
+#include <spalier/tpl/vendor_spmv.hpp>
+
+namespace spalier::detail {
+
+template <class Value, class Ops>
+inline constexpr bool has_one_type = std::is_same_v<Ops, OperandsFor<Value, Value>>;
+
+template <class Value, class Ops>
+Refusal refusal_of_operands(const VendorFacts& vendor, const Ops& ops) {
+  return refusal_of_vectors(vendor, has_one_type<Value, Ops>, ops.x.footprint(), ops.y.footprint());
+}
+
+/// A vendor's buffer starts with room for alpha and beta, and the rest stays aligned.
+inline constexpr std::int64_t staged_scalar_bytes = 256;
+
+template <class Value>
+struct StageScalars {
+  Scalar<Value> alpha;
+  Value* staged;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t /*item*/) const {
+    staged[0] = alpha.get();
+    staged[1] = Value(1);
+  }
+};
+
+/// The bytes of the buffer that `product` needs for vectors like x and y.
+template <class Value>
+std::int64_t vendor_buffer_bytes(const VendorSpmv& product, void* handle, const Value* x, Value* y) {
+  const Value one(1);
+  return staged_scalar_bytes + product.run(VendorLibrary::Stage::buffer_size, handle, {&one, &one, false, x, y}, nullptr);
+}
+
+template <class Exec, class Value>
+void vendor_product(const Exec& exec, const VendorSpmv& product, void* handle,
+                    const OperandsFor<Value, Value>& ops, unsigned char* buffer) {
+  const Value one(1);
+  VendorOperands operands{&ops.alpha.value, &ops.beta.value, false, ops.x.data, ops.y.data};
+  if (!ops.in_place() || !ops.alpha.on_host() || !ops.beta.on_host()) {
+    scale_output(exec, ops);
+    operands.beta = &one;
+  }
+  if (!ops.alpha.on_host()) {
+    auto* const staged = reinterpret_cast<Value*>(buffer);
+    for_each("spalier::spmv::stage_scalars", exec, 1, StageScalars<Value>{ops.alpha, staged});
+    operands = {staged, staged + 1, true, ops.x.data, ops.y.data};
+  }
+  product.run(VendorLibrary::Stage::compute, handle, operands, buffer + staged_scalar_bytes);
+}
+
+}  // namespace spalier::detail

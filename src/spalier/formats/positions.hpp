@@ -1,0 +1,63 @@
+// Positions of entries, such as row offsets. Their width is a run-time value, so that one compiled
+// kernel serves every offset type: the branch is the same for all threads and costs next to nothing.
+#pragma once
+
+#include <spalier/core/array.hpp>
+#include <spalier/core/footprint.hpp>
+
+namespace spalier::detail {
+
+struct Positions {
+  const void* data = nullptr;
+  bool wide = false;  ///< 64 bits each, else 32
+  int base = 0;
+
+  /// Counts from 0, whatever the base.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t operator[](std::int64_t i) const {
+    const std::uint64_t stored = wide ? static_cast<const std::uint64_t*>(data)[i]
+                                      : static_cast<const std::uint32_t*>(data)[i];
+    return static_cast<std::int64_t>(stored - base);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool empty() const { return data == nullptr; }
+
+  Footprint footprint(std::int64_t count) const {
+    const std::int64_t size = wide ? 8 : 4;
+    return {data, empty() ? 0 : count, size, size};
+  }
+};
+
+/// Positions that a kernel is filling in.
+struct PositionWriter {
+  void* data = nullptr;
+  bool wide = false;
+
+  KOKKOS_FORCEINLINE_FUNCTION void set(std::int64_t i, std::int64_t position) const {
+    if (wide) {
+      static_cast<std::uint64_t*>(data)[i] = static_cast<std::uint64_t>(position);
+    } else {
+      static_cast<std::uint32_t*>(data)[i] = static_cast<std::uint32_t>(position);
+    }
+  }
+};
+
+/// Positions that the library owns, in 32 bits where that is enough.
+class PositionArray {
+ public:
+  PositionArray() = default;
+
+  template <class Exec>
+  PositionArray(const char* label, const Exec& exec, std::int64_t count, std::int64_t largest)
+      : wide_(largest > std::numeric_limits<std::int32_t>::max()),
+        words_(allocate<std::uint32_t>(label, exec, wide_ ? 2 * count : count)) {}
+
+  Positions reader() const { return {words_.data(), wide_, 0}; }
+  PositionWriter writer() const { return {words_.data(), wide_}; }
+  std::int64_t bytes() const { return words_.bytes(); }
+
+ private:
+  bool wide_ = false;
+  Array<std::uint32_t> words_;
+};
+
+}  // namespace spalier::detail

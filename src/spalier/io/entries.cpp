@@ -1,0 +1,163 @@
+#include <spalier/io/entries.hpp>
+#include <spalier/io/entry_order.hpp>
+#include <spalier/io/fields.hpp>
+#include <spalier/io/header.hpp>
+
+#include <cerrno>
+#include <limits>
+#include <system_error>
+
+namespace spalier::detail {
+namespace {
+
+template <class Real, int parts, class Index>
+class BodyReader {
+  using Entry = FileEntry<Real, parts, Index>;
+
+ public:
+  explicit BodyReader(const TextSource& source) : reader_(source), header_(read_header(reader_)) {
+    if (header_.field == Field::complex && parts == 1) {
+      reader_.fail_at(header_.banner_line, ErrorCode::bad_file,
+                      "the values are complex, but a real type was asked for; read them as Kokkos::complex");
+    }
+    if (std::max(header_.rows, header_.cols) > std::numeric_limits<Index>::max()) {
+      reader_.fail_at(reader_.number(), ErrorCode::overflow, "the shape ", header_.rows, " x ", header_.cols,
+                      " needs 64-bit indices");
+    }
+    array_row_ = first_array_row();
+  }
+
+  FileEntries<Real, parts, Index> read() {
+    std::string_view line;
+    for (std::int64_t found = 0; found < header_.lines; ++found) {
+      if (!next_content(reader_, line)) {
+        reader_.reject("the file ends after ", found, " of the ", header_.lines, " entries that its header claims");
+      }
+      read_entry(Fields(reader_, line));
+    }
+    if (next_content(reader_, line)) {
+      reader_.reject("there are more than the ", header_.lines, " entries that the header claims");
+    }
+    if (header_.symmetry != Symmetry::general) mirror();
+    sort_entries(entries_, header_.rows);
+    sum_repeats(entries_);
+    return {header_.rows, header_.cols, std::move(entries_)};
+  }
+
+ private:
+  Index index(Fields& fields, const char* what, std::int64_t limit) const {
+    const std::int64_t value = fields.integer(what);
+    if (value < 1 || value > limit) {
+      reader_.reject(what, " ", value, " is outside 1 to ", limit, value == 0 ? " (indices count from 1)" : "");
+    }
+    return static_cast<Index>(value - 1);
+  }
+
+  std::int64_t first_array_row() const {
+    if (header_.symmetry == Symmetry::general) return 0;
+    return array_column_ + (header_.symmetry == Symmetry::skew ? 1 : 0);
+  }
+
+  void read_entry(Fields fields) {
+    Entry entry{static_cast<Index>(array_row_), static_cast<Index>(array_column_), {Real(1)}};
+    if (!header_.is_array) {
+      entry.row = index(fields, "the row", header_.rows);
+      entry.column = header_.is_vector ? 0 : index(fields, "the column", header_.cols);
+    } else if (++array_row_ == header_.rows) {
+      ++array_column_;
+      array_row_ = first_array_row();
+    }
+    if (header_.field != Field::pattern) entry.value[0] = fields.real<Real>("the value");
+    if (header_.field == Field::complex) entry.value[parts - 1] = fields.real<Real>("the imaginary part");
+    fields.expect_end(header_.field == Field::pattern ? "the indices of a pattern" : "the value");
+    if (header_.is_array && entry.value[0] == 0 && entry.value[parts - 1] == 0) return;
+
+    std::int64_t& first_line = entry.row > entry.column ? first_lower_line_ : first_upper_line_;
+    if (first_line == 0 && entry.row != entry.column) first_line = reader_.number();
+    if (entries_.size() == entries_.capacity()) {
+      // Trust the header only as far as the file has borne it out.
+      const std::size_t claimed = static_cast<std::size_t>(header_.lines) * (header_.symmetry == Symmetry::general ? 1 : 2);
+      entries_.reserve(std::min(claimed, 4 * entries_.size() + 1024));
+    }
+    entries_.push_back(entry);
+  }
+
+  void mirror() {
+    if (first_lower_line_ != 0 && first_upper_line_ != 0) reject_mirror_images();
+    const std::size_t given = entries_.size();
+    entries_.reserve(2 * given);
+    for (std::size_t k = 0; k < given; ++k) {
+      Entry image = entries_[k];
+      if (image.row == image.column) continue;
+      std::swap(image.row, image.column);
+      for (int part = 0; part < (header_.field == Field::complex ? parts : 1); ++part) {
+        if (header_.symmetry == Symmetry::skew || (header_.symmetry == Symmetry::hermitian && part == 1)) {
+          image.value[part] = -image.value[part];
+        }
+      }
+      entries_.push_back(image);
+    }
+  }
+
+  /// A whole matrix under a symmetric banner would otherwise come out with its entries doubled.
+  void reject_mirror_images() const {
+    std::vector<std::pair<Index, Index>> upper;
+    for (const Entry& entry : entries_) {
+      if (entry.row < entry.column) upper.emplace_back(entry.column, entry.row);
+    }
+    std::sort(upper.begin(), upper.end());
+    for (const Entry& entry : entries_) {
+      if (!std::binary_search(upper.begin(), upper.end(), std::pair(entry.row, entry.column))) continue;
+      reader_.fail_at(std::max(first_lower_line_, first_upper_line_), ErrorCode::bad_file,
+                      "entries lie in both triangles from here on, and (", entry.row + 1, ", ", entry.column + 1,
+                      ") is given with its mirror image; list one triangle, or call the matrix general");
+    }
+  }
+
+  LineReader reader_;
+  Header header_;
+  std::vector<Entry> entries_;
+  std::int64_t array_row_ = 0;
+  std::int64_t array_column_ = 0;
+  std::int64_t first_lower_line_ = 0;
+  std::int64_t first_upper_line_ = 0;
+};
+
+}  // namespace
+
+template <class Real, int parts, class Index>
+FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name) {
+  FileEntries<Real, parts, Index> result;
+  try {
+    with_text_of(stream, name, [&](const TextSource& source) { result = BodyReader<Real, parts, Index>(source).read(); });
+  } catch (const std::bad_alloc&) {
+    fail(ErrorCode::out_of_memory, name, ": the entries do not fit in the host's memory");
+  }
+  return result;
+}
+
+template FileEntries<float, 1, std::int32_t> read_entries(std::istream&, const std::string&);
+template FileEntries<float, 1, std::int64_t> read_entries(std::istream&, const std::string&);
+template FileEntries<float, 2, std::int32_t> read_entries(std::istream&, const std::string&);
+template FileEntries<float, 2, std::int64_t> read_entries(std::istream&, const std::string&);
+template FileEntries<double, 1, std::int32_t> read_entries(std::istream&, const std::string&);
+template FileEntries<double, 1, std::int64_t> read_entries(std::istream&, const std::string&);
+template FileEntries<double, 2, std::int32_t> read_entries(std::istream&, const std::string&);
+template FileEntries<double, 2, std::int64_t> read_entries(std::istream&, const std::string&);
+
+MatrixMarketInfo read_info(std::istream& stream, const std::string& name) {
+  Header header;
+  with_text_of(stream, name, [&](const TextSource& source) {
+    LineReader reader(source);
+    header = read_header(reader);
+  });
+  return {header.rows, header.cols, header.field == Field::complex};
+}
+
+std::ifstream open_for_reading(const std::string& path) {
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) fail(ErrorCode::bad_file, path, ": cannot open: ", std::generic_category().message(errno));
+  return stream;
+}
+
+}  // namespace spalier::detail

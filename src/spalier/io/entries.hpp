@@ -1,0 +1,45 @@
+// The entries of a Matrix Market file. This is the part of reading that the library holds compiled.
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace spalier {
+
+/// What the head of a Matrix Market file says.
+struct MatrixMarketInfo {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  bool is_complex = false;
+};
+
+namespace detail {
+
+/// Zero-based. `parts` is 2 for a complex value.
+template <class Real, int parts, class Index>
+struct FileEntry {
+  Index row;
+  Index column;
+  Real value[parts];
+};
+
+/// Sorted by row and column, with the symmetry unfolded and repeats summed.
+template <class Real, int parts, class Index>
+struct FileEntries {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::vector<FileEntry<Real, parts, Index>> entries;
+};
+
+/// Memory grows with the entries that are found, never with what the header claims.
+template <class Real, int parts, class Index>
+FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name);
+
+MatrixMarketInfo read_info(std::istream& stream, const std::string& name);
+
+std::ifstream open_for_reading(const std::string& path);
+
+}  // namespace detail
+}  // namespace spalier

@@ -1,0 +1,98 @@
+#include <spalier/io/fields.hpp>
+#include <spalier/io/header.hpp>
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace spalier::detail {
+namespace {
+
+bool equal_ignoring_case(std::string_view text, std::string_view lower_case) {
+  return std::equal(text.begin(), text.end(), lower_case.begin(), lower_case.end(),
+                    [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; });
+}
+
+template <class T>
+T one_of(const LineReader& reader, Fields& fields, const char* what,
+         std::initializer_list<std::pair<std::string_view, T>> choices) {
+  const std::string_view word = fields.word(what);
+  std::string known;
+  for (const auto& [name, value] : choices) {
+    if (equal_ignoring_case(word, name)) return value;
+    known += join(known.empty() ? "" : ", ", name);
+  }
+  reader.reject(what, " ", Fields::quoted(word), " is unknown (expected one of: ", known, ")");
+}
+
+/// The banner's words after "%%MatrixMarket".
+Fields open_banner(LineReader& reader) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  std::string_view line;
+  do {
+    if (!reader.next(line)) reader.reject("the file is empty");
+    if (line.substr(0, byte_order_mark.size()) == byte_order_mark) line.remove_prefix(byte_order_mark.size());
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  } while (line.empty());
+
+  const std::size_t percents = std::min(line.find_first_not_of('%'), line.size());
+  Fields fields(reader, line.substr(percents));
+  if (percents == 0 || fields.at_end() || !equal_ignoring_case(fields.word(""), "matrixmarket")) {
+    reader.reject("expected a banner such as \"%%MatrixMarket matrix coordinate real general\", but found ",
+                  Fields::quoted(line));
+  }
+  return fields;
+}
+
+Header read_banner(LineReader& reader) {
+  Fields fields = open_banner(reader);
+  Header header;
+  header.banner_line = reader.number();
+  header.is_vector = one_of<bool>(reader, fields, "the object", {{"matrix", false}, {"vector", true}});
+  header.is_array = one_of<bool>(reader, fields, "the format", {{"coordinate", false}, {"array", true}});
+  header.field = one_of<Field>(reader, fields, "the field",
+                               {{"real", Field::real}, {"double", Field::real}, {"integer", Field::real},
+                                {"unsigned-integer", Field::real}, {"complex", Field::complex}, {"pattern", Field::pattern}});
+  header.symmetry = one_of<Symmetry>(reader, fields, "the symmetry",
+                                     {{"general", Symmetry::general}, {"symmetric", Symmetry::symmetric},
+                                      {"skew-symmetric", Symmetry::skew}, {"hermitian", Symmetry::hermitian}});
+  fields.expect_end("the symmetry");
+  if (header.is_vector && header.symmetry != Symmetry::general) reader.reject("a vector cannot have a symmetry");
+  if (header.field == Field::pattern && header.is_array) reader.reject("an array cannot be a pattern");
+  if (header.field == Field::pattern && header.symmetry == Symmetry::hermitian) {
+    reader.reject("a pattern cannot be hermitian");
+  }
+  return header;
+}
+
+std::int64_t array_lines(const LineReader& reader, const Header& header) {
+  std::int64_t all = 0;
+  if (__builtin_mul_overflow(header.rows, header.cols, &all)) {
+    reader.reject("no file can hold an array of ", header.rows, " x ", header.cols, " values");
+  }
+  if (header.symmetry == Symmetry::general) return all;
+  return (all - header.rows) / 2 + (header.symmetry == Symmetry::skew ? 0 : header.rows);
+}
+
+}  // namespace
+
+Header read_header(LineReader& reader) {
+  Header header = read_banner(reader);
+  std::string_view line;
+  if (!next_content(reader, line)) reader.reject("the file ends before the line with the matrix's size");
+  Fields fields(reader, line);
+  const auto count = [&](const char* what) {
+    const std::int64_t value = fields.integer(what);
+    if (value < 0) reader.reject(what, " ", value, " is negative");
+    return value;
+  };
+  header.rows = count("the number of rows");
+  header.cols = header.is_vector ? 1 : count("the number of columns");
+  if (header.symmetry != Symmetry::general && header.rows != header.cols) {
+    reader.reject("a matrix with a symmetry must be square, but this one is ", header.rows, " x ", header.cols);
+  }
+  header.lines = header.is_array ? array_lines(reader, header) : count("the number of entries");
+  fields.expect_end("the size");
+  return header;
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,122 @@
+// read_matrix_market and write_matrix_market: CSR matrices on the host, from and to files.
+#pragma once
+
+#include <spalier/io/entries.hpp>
+#include <spalier/io/number_text.hpp>
+#include <spalier/io/output.hpp>
+#include <spalier/validate.hpp>
+
+namespace spalier {
+namespace detail {
+
+inline constexpr const char* stream_name = "<stream>";
+
+template <class Value, class Index, class Offset>
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_csr(std::istream& stream, const std::string& name,
+                                                            const Options& options) {
+  const Call call("read_matrix_market");
+  const auto file = read_entries<RealOf<Value>, parts_in<Value>, SignedIndex<Index>>(stream, name);
+  const auto nnz = static_cast<std::int64_t>(file.entries.size());
+  const int base = options.base == Base::one ? 1 : 0;
+  if (static_cast<std::uint64_t>(nnz + base) > static_cast<std::uint64_t>(std::numeric_limits<Offset>::max())) {
+    fail(ErrorCode::overflow, name, ": ", nnz, " entries need 64-bit offsets");
+  }
+  if (file.rows == std::numeric_limits<std::int64_t>::max()) {
+    fail(ErrorCode::out_of_memory, name, ": no memory can hold the offsets of ", file.rows, " rows");
+  }
+  const auto offsets = allocate_view<Offset, Kokkos::HostSpace>("spalier::offsets", file.rows + 1);
+  const auto indices = allocate_view<Index, Kokkos::HostSpace>("spalier::indices", nnz);
+  const auto values = allocate_view<Value, Kokkos::HostSpace>("spalier::values", nnz);
+  std::int64_t row = 0;
+  for (std::int64_t k = 0; k < nnz; ++k) {
+    const auto& entry = file.entries[k];
+    while (row <= entry.row) offsets(row++) = static_cast<Offset>(k + base);
+    indices(k) = static_cast<Index>(entry.column + base);
+    std::memcpy(static_cast<void*>(&values(k)), entry.value, sizeof(Value));
+  }
+  while (row <= file.rows) offsets(row++) = static_cast<Offset>(nnz + base);
+  CsrMatrix matrix(file.rows, file.cols, offsets, indices, values, options.base, Order::sorted);
+  call.trace([&] { return join(name, " gives ", as_ref(matrix).describe()); });
+  return matrix;
+}
+
+template <class Value, class Index>
+void print_csr(const CsrRef<Value, Index>& a, const TextSink& sink) {
+  constexpr std::size_t block = 1U << 16U;
+  std::string text = join("%%MatrixMarket matrix coordinate ", is_complex<Value> ? "complex" : "real", " general\n",
+                          a.rows, " ", a.cols, " ", a.nnz, "\n");
+  for (std::int64_t row = 0, entry = 0; entry < a.nnz; ++entry) {
+    row = a.row_from(entry, row);
+    char line[4 * (longest_number + 1)];
+    char* end = print_integer(line, row + 1);
+    *end++ = ' ';
+    end = print_integer(end, std::int64_t{a.column(entry)} + 1);
+    for (int part = 0; part < parts_in<Value>; ++part) {
+      *end++ = ' ';
+      end = print_real(end, part_of(a.values[entry], part));
+    }
+    *end++ = '\n';
+    text.append(line, end);
+    if (text.size() >= block) {
+      sink(text);
+      text.clear();
+    }
+  }
+  sink(text);
+}
+
+template <class Target, class Matrix>
+void write_csr(Target& target, const std::string& name, const Matrix& A) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  constexpr bool accepted = is_csr_for<Host, Matrix>();
+  static_assert(accepted, "spalier::write_matrix_market takes a matrix in host memory, without adaptors (see copy_to)");
+  if constexpr (accepted) {
+    const Call call("write_matrix_market");
+    const auto a = as_ref(A);
+    PatternCheck<Host, SignedIndex<typename Matrix::index_type>>::run(call, Host(), a, Order::unknown);
+    call.trace([&] { return join(a.describe(), "; to ", name); });
+    write_text(target, [&](const TextSink& sink) { print_csr(a, sink); });
+  }
+}
+
+}  // namespace detail
+
+/// Reads a Matrix Market file into a sorted CSR matrix in host memory, with the symmetry unfolded and
+/// repeats summed, and with the base of `options`. With libarchive the file may be .gz, .xz, .bz2 or a
+/// SuiteSparse .tar.gz.
+///
+/// Throws `bad_file` with the file's name, the line and the cause, `overflow` if a number does not
+/// fit its type, and `out_of_memory`.
+template <class Value, class Index = int, class Offset = Index>
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(const std::string& path, const Options& options = {}) {
+  std::ifstream stream = detail::open_for_reading(path);
+  return detail::read_csr<Value, Index, Offset>(stream, path, options);
+}
+
+/// The same from a stream, which is read to its end.
+template <class Value, class Index = int, class Offset = Index>
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(std::istream& stream, const Options& options = {}) {
+  return detail::read_csr<Value, Index, Offset>(stream, detail::stream_name, options);
+}
+
+/// Reads only a file's head, for a program that picks its value type by the file. Throws `bad_file`.
+inline MatrixMarketInfo read_matrix_market_info(const std::string& path) {
+  std::ifstream stream = detail::open_for_reading(path);
+  return detail::read_info(stream, path);
+}
+
+/// Writes every stored entry of A, as a general coordinate file whose values read back bit for bit.
+/// The file is replaced whole or not at all.
+///
+/// Throws `invalid_pattern` as `validate` does, and `bad_file`. Waits.
+template <class Matrix>
+void write_matrix_market(const std::string& path, const Matrix& A, const Options& /*options*/ = {}) {
+  detail::write_csr(path, path, A);
+}
+
+template <class Matrix>
+void write_matrix_market(std::ostream& stream, const Matrix& A, const Options& /*options*/ = {}) {
+  detail::write_csr(stream, detail::stream_name, A);
+}
+
+}  // namespace spalier

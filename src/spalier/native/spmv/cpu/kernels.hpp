@@ -1,0 +1,253 @@
+// One thread's share of y = alpha A x + beta z, on slices or on plain rows, for any SIMD pack.
+//
+// Files with other architecture flags compile this too. So it includes nothing of Kokkos, and all
+// its code is a template on the pack: no function here can be merged across instruction sets.
+#pragma once
+
+#include <spalier/native/column_encoding.hpp>
+#include <spalier/native/spmv/cpu/tuning.hpp>
+
+#include <cstdint>
+
+namespace spalier::detail {
+
+inline constexpr int cpu_lanes = 8;
+
+/// The dense operands, with the scalars read.
+template <class SumType, class X = SumType, class Z = SumType, class YType = SumType>
+struct CpuVectors {
+  using Sum = SumType;
+  using Y = YType;
+
+  Sum alpha;
+  Sum beta;
+  const X* x;
+  std::int64_t x_stride;
+  const Z* z;
+  std::int64_t z_stride;
+  Y* y;
+  std::int64_t y_stride;
+  bool conjugate;
+};
+
+enum class SliceShape : std::uint8_t {
+  neighbours,  ///< a lane for each of eight consecutive rows
+  scattered,   ///< a lane for each of up to eight rows of like length
+  one_row,     ///< all lanes along one row
+  piece        ///< all lanes along a piece of a very long row
+};
+
+/// Eight lanes' entries, stored step by step and padded to the longest lane.
+/// The indices of runs are one column per step, for lane 0, and then one byte of lanes per step.
+template <class Index>
+struct CpuSlice {
+  Index first_row;
+  Index lowest_column;
+  std::uint8_t rows[cpu_lanes];  ///< of a scattered slice, after first_row
+  std::uint8_t lengths[cpu_lanes];
+  std::uint8_t row_count;
+  std::uint8_t steps;
+  std::uint8_t full_steps;  ///< those without padding
+  ColumnEncoding encoding;
+  SliceShape shape;
+};
+
+template <class Value, class Index>
+struct SliceShare {
+  const CpuSlice<Index>* first;
+  const CpuSlice<Index>* last;
+  const Value* values;
+  const unsigned char* indices;
+};
+
+/// A stretch of plain CSR: the entries [first_entry, last_entry), which finish the rows
+/// [first_row, last_row). It may begin and end inside a row.
+template <class Value, class Index>
+struct RowShareOnCpu {
+  const void* offsets;
+  bool wide_offsets;
+  int base;
+  const Index* indices;
+  const Value* values;
+  std::int64_t first_row, last_row;
+  std::int64_t first_entry, last_entry;
+  bool begins_inside_row;
+};
+
+/// The sums of a stretch's entries before its first whole row, and after its last.
+template <class Sum>
+struct LooseEnds {
+  Sum head;
+  Sum tail;
+};
+
+template <class Pack, class Value, class Index, class Vectors>
+class CpuKernels {
+  using Sum = typename Vectors::Sum;
+  using Y = typename Vectors::Y;
+  using Slice = CpuSlice<Index>;
+
+ public:
+  /// Leaves the sum of each piece in `pieces`, in order.
+  static void slices(const SliceShare<Value, Index>& share, const Vectors& vectors, Sum* pieces) {
+    const Vectors v = vectors;  // a copy, which the stores to y cannot alias
+    const Value* values = share.values;
+    const unsigned char* indices = share.indices;
+    for (const Slice* slice = share.first; slice != share.last; ++slice) {
+      Pack pack;
+      if (slice->encoding == ColumnEncoding::runs) {
+        add_runs(pack, *slice, values, indices, v);
+      } else if (slice->encoding == ColumnEncoding::narrow) {
+        add_indexed<NarrowColumn>(pack, *slice, values, indices, v);
+      } else {
+        add_indexed<Index>(pack, *slice, values, indices, v);
+      }
+      Sum sums[cpu_lanes];
+      pack.store(sums);
+      if (slice->shape == SliceShape::neighbours) {
+        store_neighbours(v, slice->first_row, sums);
+      } else if (slice->shape == SliceShape::scattered) {
+        for (int lane = 0; lane < slice->row_count; ++lane) {
+          store(v, slice->first_row + slice->rows[lane], sums[lane]);
+        }
+      } else if (slice->shape == SliceShape::one_row) {
+        store(v, slice->first_row, total(sums));
+      } else {
+        *pieces++ = total(sums);
+      }
+    }
+  }
+
+  static LooseEnds<Sum> rows(const RowShareOnCpu<Value, Index>& share, const Vectors& vectors) {
+    return share.wide_offsets ? rows_with<std::uint64_t>(share, vectors)
+                              : rows_with<std::uint32_t>(share, vectors);
+  }
+
+ private:
+  template <class T>
+  [[gnu::always_inline]] static void prefetch(const T* address) {
+    // By integer, since the place may lie beyond the array.
+    __builtin_prefetch(reinterpret_cast<const void*>(  // NOLINT(performance-no-int-to-ptr)
+        reinterpret_cast<std::uintptr_t>(address) + cpu_tuning::prefetch_distance));
+  }
+
+  [[gnu::always_inline]] static Sum total(const Sum (&s)[cpu_lanes]) {
+    return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
+  }
+
+  [[gnu::always_inline]] static void store(const Vectors& v, std::int64_t row, Sum sum) {
+    sum = v.alpha * sum;
+    if (v.beta != Sum(0)) sum += v.beta * Sum(v.z[row * v.z_stride]);
+    v.y[row * v.y_stride] = static_cast<Y>(sum);
+  }
+
+  [[gnu::always_inline]] static void store_neighbours(const Vectors& v, std::int64_t row, Sum (&sums)[cpu_lanes]) {
+    if (v.y_stride != 1 || v.z_stride != 1) {
+      for (int lane = 0; lane < cpu_lanes; ++lane) store(v, row + lane, sums[lane]);
+      return;
+    }
+    for (Sum& sum : sums) sum = v.alpha * sum;
+    if (v.beta != Sum(0)) {
+      for (int lane = 0; lane < cpu_lanes; ++lane) sums[lane] += v.beta * Sum(v.z[row + lane]);
+    }
+    for (int lane = 0; lane < cpu_lanes; ++lane) v.y[row + lane] = static_cast<Y>(sums[lane]);
+  }
+
+  [[gnu::always_inline]] static void add_runs(Pack& pack, const Slice& slice, const Value*& values,
+                                              const unsigned char*& indices, const Vectors& v) {
+    const int steps = slice.steps;
+    const auto* columns = reinterpret_cast<const Index*>(indices);
+    const unsigned char* lanes = indices + steps * sizeof(Index);
+    for (int step = 0; step < steps; ++step, values += cpu_lanes) {
+      prefetch(values);
+      pack.add_run(values, v, columns[step], lanes[step]);
+    }
+    indices = lanes + (steps + sizeof(Index) - 1) / sizeof(Index) * sizeof(Index);
+  }
+
+  template <class Column>
+  [[gnu::always_inline]] static void add_indexed(Pack& pack, const Slice& slice, const Value*& values,
+                                                 const unsigned char*& indices, const Vectors& v) {
+    const auto* columns = reinterpret_cast<const Column*>(indices);
+    int step = 0;
+    for (; step < slice.full_steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
+      prefetch(values);
+      prefetch(columns);
+      pack.add_gathered(values, v, slice.lowest_column, columns);
+    }
+    for (; step < slice.steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
+      prefetch(values);
+      pack.add_gathered(values, v, slice.lowest_column, columns, Pack::longer_than(slice.lengths, step));
+    }
+    indices = reinterpret_cast<const unsigned char*>(columns);
+  }
+
+  [[gnu::always_inline]] static Sum dot(const RowShareOnCpu<Value, Index>& a, const Vectors& v,
+                                        std::int64_t entry, std::int64_t end) {
+    Sum sum(0);
+    prefetch(a.values + entry);
+    prefetch(a.indices + entry);
+    if (end - entry >= cpu_tuning::shortest_simd_row) {
+      Pack pack;
+      for (; entry + cpu_lanes <= end; entry += cpu_lanes) {
+        prefetch(a.values + entry);
+        prefetch(a.indices + entry);
+        pack.add_gathered(a.values + entry, v, -a.base, a.indices + entry);
+      }
+      Sum sums[cpu_lanes];
+      pack.store(sums);
+      sum = total(sums);
+    }
+    for (; entry < end; ++entry) sum += Pack::product(a.values[entry], v, std::int64_t{a.indices[entry]} - a.base);
+    return sum;
+  }
+
+  template <class Offset>
+  static LooseEnds<Sum> rows_with(const RowShareOnCpu<Value, Index>& share, const Vectors& vectors) {
+    const RowShareOnCpu<Value, Index> a = share;
+    const Vectors v = vectors;
+    const Offset* const row_ends = static_cast<const Offset*>(a.offsets) + 1;
+    LooseEnds<Sum> ends{Sum(0), Sum(0)};
+    std::int64_t row = a.first_row;
+    std::int64_t entry = a.first_entry;
+    if (a.begins_inside_row && row < a.last_row) {
+      entry = static_cast<std::int64_t>(row_ends[row++]) - a.base;
+      ends.head = dot(a, v, a.first_entry, entry);
+    }
+    for (; row < a.last_row; ++row) {
+      const std::int64_t end = static_cast<std::int64_t>(row_ends[row]) - a.base;
+      store(v, row, dot(a, v, entry, end));
+      entry = end;
+    }
+    ends.tail = dot(a, v, entry, a.last_entry);
+    return ends;
+  }
+};
+
+/// The kernels of one instruction set.
+template <class Value, class Index, class Vectors>
+struct CpuKernelTable {
+  using Sum = typename Vectors::Sum;
+
+  void (*slices)(const SliceShare<Value, Index>&, const Vectors&, Sum*);
+  LooseEnds<Sum> (*rows)(const RowShareOnCpu<Value, Index>&, const Vectors&);
+
+  template <class Pack>
+  static CpuKernelTable of() {
+    using Kernels = CpuKernels<Pack, Value, Index, Vectors>;
+    return {&Kernels::slices, &Kernels::rows};
+  }
+};
+
+/// Compiled into the library for real vectors of one type that is no narrower than the matrix's.
+template <class Value, class Index, class Real>
+CpuKernelTable<Value, Index, CpuVectors<Real>> avx2_kernels();
+template <class Value, class Index, class Real>
+CpuKernelTable<Value, Index, CpuVectors<Real>> avx512_kernels();
+
+#define SPALIER_INSTANTIATE_SIMD_KERNELS(kernels, Index)                                        \
+  template CpuKernelTable<double, Index, CpuVectors<double>> kernels<double, Index, double>(); \
+  template CpuKernelTable<float, Index, CpuVectors<double>> kernels<float, Index, double>();   \
+  template CpuKernelTable<float, Index, CpuVectors<float>> kernels<float, Index, float>()
+
+}  // namespace spalier::detail

@@ -1,0 +1,14 @@
+#include <spalier/native/spmv/cpu/kernels.hpp>
+#include <spalier/portable/simd_avx2.hpp>
+
+namespace spalier::detail {
+
+template <class Value, class Index, class Real>
+CpuKernelTable<Value, Index, CpuVectors<Real>> avx2_kernels() {
+  return CpuKernelTable<Value, Index, CpuVectors<Real>>::template of<avx2::Pack<Real>>();
+}
+
+SPALIER_INSTANTIATE_SIMD_KERNELS(avx2_kernels, std::int32_t);
+SPALIER_INSTANTIATE_SIMD_KERNELS(avx2_kernels, std::int64_t);
+
+}  // namespace spalier::detail

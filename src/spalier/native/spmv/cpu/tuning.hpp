@@ -1,0 +1,19 @@
+// The numbers behind the CPU's SpMV kernels. None affects a result beyond the order of its sums.
+#pragma once
+
+namespace spalier::detail::cpu_tuning {
+
+/// How far ahead the values are prefetched, in bytes. The hardware's prefetcher stops at each page.
+inline constexpr int prefetch_distance = 1024;
+/// A plain row takes the SIMD path from this length on; below it, adding up the lanes costs more.
+inline constexpr int shortest_simd_row = 24;
+/// Neighbouring rows stay together in a slice if they fill this share of it. That keeps runs and
+/// whole-register stores; sorting them by length would save their padding.
+inline constexpr int neighbour_fill_percent = 85;
+/// A row of at least `shortest_simd_row` entries gets all lanes to itself if the rows next to it in
+/// length would fill less than this share of a slice.
+inline constexpr int sorted_fill_percent = 75;
+/// What a slice costs beside its steps, in steps, when work is shared among threads.
+inline constexpr int slice_overhead_steps = 2;
+
+}  // namespace spalier::detail::cpu_tuning

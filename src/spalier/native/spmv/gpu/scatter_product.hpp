@@ -1,0 +1,111 @@
+// y = alpha transposed(A) x + beta z on plain CSR arrays.
+//
+// A lane group streams the entries of its rows (see row_groups.hpp) and adds each product to its
+// column's sum with an atomic. Each lane holds one row's x, and an entry finds its own by bisecting
+// the lanes, so x is read once and no row index is stored.
+#pragma once
+
+#include <spalier/core/workspace.hpp>
+#include <spalier/native/spmv/gpu/exact_sums.hpp>
+#include <spalier/native/spmv/gpu/row_groups.hpp>
+#include <spalier/native/spmv/operands.hpp>
+#include <spalier/portable/memory.hpp>
+
+namespace spalier::detail {
+
+template <class Sum>
+struct AtomicSums {
+  Strided<Sum> sums;
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t i, Sum term) const { atomic_accumulate(&sums[i], term); }
+  KOKKOS_FORCEINLINE_FUNCTION Sum operator[](std::int64_t i) const { return sums[i]; }
+};
+
+template <class Exec, class Value, class Index, class Ops, class Sums>
+struct ScatterProduct : GroupKernel {
+  using L = Lanes<Exec>;
+  using Sum = typename Ops::Sum;
+  static constexpr int unroll = gpu_tuning::plain_unroll / 2;
+
+  CsrRef<Value, Index> a;
+  Ops ops;
+  RowGroups<Exec> groups;
+  Sums sums;
+  bool apply_alpha;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t lane_group) const {
+    RowShare share;
+    if (ops.alpha_is_zero() || !groups.find_share(lane_group, share)) return;
+    Sum x = share.begin < share.end ? convert<Sum>(ops.x[share.row]) : Sum(0);
+    if (apply_alpha) x = ops.alpha.get() * x;
+
+    for (int done = 0; done < share.entries; done += unroll * L::width) {
+      Index index[unroll];
+      Value value[unroll];
+      SPALIER_UNROLL
+      for (int u = 0; u < unroll; ++u) {
+        const std::int64_t entry = share.first_entry + min(done + u * L::width + L::id(), share.entries - 1);
+        index[u] = load<Reuse::once>(a.indices + entry);
+        value[u] = load<Reuse::once>(a.values + entry);
+      }
+      SPALIER_UNROLL
+      for (int u = 0; u < unroll; ++u) {
+        const int k = done + u * L::width + L::id();
+        int owner = 0;
+        for (int step = L::width / 2; step >= groups.lanes_per_row(); step /= 2) {
+          if (L::shuffle(share.begin, owner + step) <= k) owner += step;
+        }
+        const Sum term = multiply<Sum>(conjugate_if(ops.conjugate, value[u]), L::shuffle(x, owner));
+        if (k < share.entries) sums.add(index[u] - a.base(), term);
+      }
+    }
+  }
+};
+
+template <class Ops, class Sums>
+struct StoreSums {
+  Ops ops;
+  Sums sums;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    if (ops.alpha_is_zero()) {
+      ops.scale(row);
+    } else {
+      ops.store(row, sums[row]);
+    }
+  }
+};
+
+template <class Exec, class Value, class Index, class Ops>
+void scatter_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops, bool reproducible,
+                     Workspace& workspace) {
+  using Sum = typename Ops::Sum;
+  const RowGroups<Exec> groups(a);
+  const auto scatter = [&](auto sums, bool apply_alpha) {
+    for_each_group("spalier::spmv::scatter", exec, groups.lane_groups(),
+                   ScatterProduct<Exec, Value, Index, Ops, decltype(sums)>{{}, a, ops, groups, sums, apply_alpha});
+  };
+  const auto store = [&](auto sums) {
+    for_each("spalier::spmv::store", exec, a.cols, StoreSums<Ops, decltype(sums)>{ops, sums});
+  };
+
+  if (reproducible) {
+    auto* const memory = workspace.scratch<ExactSum>(exec, a.cols * parts_in<Sum>);
+    fill_with_zeros(exec, memory, a.cols * parts_in<Sum>);
+    const ExactSums<Sum> sums(memory, a.nnz);
+    scatter(sums, false);
+    scatter(sums.second_pass(), false);
+    store(sums);
+  } else if constexpr (std::is_same_v<Sum, typename Ops::Y>) {
+    scale_output(exec, ops);
+    scatter(AtomicSums<Sum>{ops.y}, true);
+  } else {
+    // y is narrower than the sums, and must be rounded only once.
+    const AtomicSums<Sum> sums{{workspace.scratch<Sum>(exec, a.cols), a.cols, 1}};
+    fill_with_zeros(exec, sums.sums.data, a.cols);
+    scatter(sums, false);
+    store(sums);
+  }
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,181 @@
+// Builds tiled storage (see tiles.hpp) from a pattern without empty rows, with a lane group per
+// tile: one kernel cuts the tiles and counts their sizes, one writes the indices, and one the values.
+#pragma once
+
+#include <spalier/native/pattern/derived.hpp>
+#include <spalier/native/spmv/gpu/tiles.hpp>
+#include <spalier/native/spmv/gpu/tuning.hpp>
+#include <spalier/portable/scan.hpp>
+
+namespace spalier::detail {
+
+struct TileCount {
+  enum { strips, index_bytes, size };
+};
+using TileCounts = Counts<TileCount::size>;
+
+/// The nominal entries of a tile. It falls short of whole rounds by an entry per lane, so that a tile
+/// that moves its ends to those of short rows seldom needs a round more.
+template <class Exec>
+int tile_length(std::int64_t entries) {
+  constexpr int round = Lanes<Exec>::width * strip_length;
+  const std::int64_t rounds = entries / round / gpu_tuning::groups_to_fill_device;
+  return round * static_cast<int>(max<std::int64_t>(1, min<std::int64_t>(rounds, gpu_tuning::tile_rounds))) -
+         Lanes<Exec>::width;
+}
+
+template <class Exec, class Index>
+struct PlanTiles : GroupKernel {
+  using L = Lanes<Exec>;
+
+  CsrPattern<Index> a;
+  int length;
+  Tile<Index>* tiles;
+  TileLinks* links;
+  TileCounts* counts;
+
+  /// Where a tile begins: at its nominal entry inside a long row, else at the start of that row.
+  struct Cut {
+    std::int64_t row;
+    std::int64_t entry;
+    std::int64_t row_begin;
+    std::int64_t row_end;
+  };
+
+  KOKKOS_INLINE_FUNCTION Cut cut_before(std::int64_t number) const {
+    const std::int64_t nominal = number * length;
+    if (nominal >= a.nnz) return {a.rows, a.nnz, a.nnz, a.nnz};
+    const std::int64_t row = a.row_of(nominal);
+    const std::int64_t begin = a.offsets[row];
+    const std::int64_t end = a.offsets[row + 1];
+    return {row, end - begin > length ? nominal : begin, begin, end};
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    // Two lanes search at once, where there are two.
+    const Cut mine = cut_before(number + L::id() % 2);
+    const Cut first = L::shuffle(mine, 0);
+    const Cut next = L::width > 1 ? L::shuffle(mine, 1) : cut_before(number + 1);
+
+    Index lowest = a.column(first.entry);
+    Index highest = lowest;
+    for (std::int64_t entry = first.entry + L::id(); entry < next.entry; entry += L::width) {
+      lowest = min(lowest, a.column(entry));
+      highest = max(highest, a.column(entry));
+    }
+    lowest = L::min(lowest);
+    const bool narrow = L::max(highest) - lowest <= narrow_reach;
+    if (L::id() != 0) return;
+
+    Tile<Index> tile{};
+    tile.lowest_column = narrow ? lowest : 0;
+    tile.first_row = static_cast<Index>(first.row);
+    tile.entries = static_cast<std::uint16_t>(next.entry - first.entry);
+    tile.encoding = narrow ? ColumnEncoding::narrow : ColumnEncoding::wide;
+    tile.continues_row = first.row_begin < first.entry;
+    tile.opens_row = next.row_begin < next.entry && next.row_begin >= first.entry;
+    tiles[number] = tile;
+    links[number] = {first.entry, first.row_begin / length, (first.row_end - 1) / length,
+                     (next.row_end - 1) / length};
+    counts[number][TileCount::strips] = tile.strips();
+    counts[number][TileCount::index_bytes] =
+        tile.strips() * strip_length * static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
+  }
+};
+
+/// Calls visit(strips before the round, strips in the round, first entry, entries) for each of
+/// this lane's strips of a tile.
+template <class Exec, class Index, class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_strip(const Tile<Index>& tile, const TileLinks& links,
+                                                const Visit& visit) {
+  using L = Lanes<Exec>;
+  for (int done = 0; done + L::id() < tile.strips(); done += L::width) {
+    const int first = (done + L::id()) * strip_length;
+    visit(done, min(tile.strips() - done, L::width), links.first_entry + first,
+          min(tile.entries - first, strip_length));
+  }
+}
+
+template <class Exec, class Index>
+struct WriteTileIndices : GroupKernel {
+  using L = Lanes<Exec>;
+
+  CsrPattern<Index> a;
+  const TileCounts* starts;
+  const TileLinks* links;
+  Tile<Index>* tiles;
+  std::uint8_t* row_ends;
+  unsigned char* indices;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    Tile<Index> tile = tiles[number];
+    tile.first_strip = starts[number][TileCount::strips];
+    tile.first_index_byte = starts[number][TileCount::index_bytes];
+    L::barrier();
+    if (L::id() == 0) tiles[number] = tile;
+    const std::int64_t tile_end = links[number].first_entry + tile.entries;
+    const std::int64_t row_limit = min(a.rows, std::int64_t{tile.first_row} + tile.entries);
+
+    for_each_strip<Exec>(tile, links[number], [&](int done, int lanes, std::int64_t first, int count) {
+      Strip<Index> wide;
+      Strip<NarrowColumn> narrow;
+      std::uint32_t ends = 0;
+      std::int64_t row = a.row_of(first, tile.first_row, row_limit);
+      SPALIER_UNROLL
+      for (int k = 0; k < strip_length; ++k) {
+        wide[k] = a.column(first + min(k, count - 1));
+        narrow[k] = static_cast<NarrowColumn>(wide[k] - tile.lowest_column);
+        if (k < count && first + k + 1 == min(a.offsets[row + 1], tile_end)) {
+          ends |= 1U << k;
+          ++row;
+        }
+      }
+      row_ends[tile.first_strip + done + L::id()] = static_cast<std::uint8_t>(ends);
+      unsigned char* const target = indices + tile.first_index_byte;
+      if (tile.encoding == ColumnEncoding::narrow) {
+        narrow.write(reinterpret_cast<NarrowColumn*>(target) + done * strip_length, L::id(), lanes);
+      } else {
+        wide.write(reinterpret_cast<Index*>(target) + done * strip_length, L::id(), lanes);
+      }
+    });
+  }
+};
+
+template <class Exec, class Value, class Index, class Source>
+struct WriteTileValues : GroupKernel {
+  TilesRef<Index> a;
+  Positions origins;  ///< of the tiles' entries in the whole matrix; empty if they are all of it
+  ValueSource<Source> source;
+  Value* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    const Tile<Index> tile = a.tiles[number];
+    for_each_strip<Exec>(tile, a.links[number], [&](int done, int lanes, std::int64_t first, int count) {
+      Strip<Value> strip;
+      SPALIER_UNROLL
+      for (int k = 0; k < strip_length; ++k) {
+        strip[k] = k < count ? convert<Value>(source[origins.empty() ? first + k : origins[first + k]]) : Value(0);
+      }
+      strip.write(values + (tile.first_strip + done) * strip_length, Lanes<Exec>::id(), lanes);
+    });
+  }
+};
+
+/// Copies the indices of the outliers, whose rows and offsets are known, out of the whole matrix.
+template <class Index>
+struct ExtractOutliers {
+  CsrPattern<Index> whole;
+  CsrPattern<Index> outliers;
+  const Index* rows;
+  Index* indices;
+  PositionWriter origins;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t entry) const {
+    const std::int64_t held = outliers.row_of(entry);
+    const std::int64_t origin = whole.offsets[rows[held]] + (entry - outliers.offsets[held]);
+    indices[entry] = whole.column(origin);
+    if (origins.data != nullptr) origins.set(entry, origin);
+  }
+};
+
+}  // namespace spalier::detail

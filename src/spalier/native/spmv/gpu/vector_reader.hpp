@@ -1,0 +1,26 @@
+// Gathers from a strided vector, at two instructions an address.
+#pragma once
+
+#include <spalier/core/dense.hpp>
+#include <spalier/portable/memory.hpp>
+
+namespace spalier::detail {
+
+template <class T>
+class VectorReader {
+ public:
+  /// Columns count from the entry `origin`.
+  KOKKOS_FORCEINLINE_FUNCTION VectorReader(const Strided<const T>& vector, std::int64_t origin)
+      : step_(pinned(vector.stride * sizeof(T))), origin_(reinterpret_cast<const char*>(pinned(vector.data + origin * vector.stride))) {}
+
+  template <class Column>
+  KOKKOS_FORCEINLINE_FUNCTION T operator[](Column column) const {
+    return load<Reuse::often>(reinterpret_cast<const T*>(origin_ + static_cast<std::make_unsigned_t<Column>>(column) * step_));
+  }
+
+ private:
+  std::uint64_t step_;
+  const char* origin_;
+};
+
+}  // namespace spalier::detail

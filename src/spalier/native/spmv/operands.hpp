@@ -1,0 +1,70 @@
+// The dense side of y = alpha A x + beta z, which every SpMV kernel shares.
+#pragma once
+
+#include <spalier/core/dense.hpp>
+#include <spalier/portable/launch.hpp>
+
+namespace spalier::detail {
+
+template <class SumType, class XType, class ZType, class YType>
+struct Operands {
+  using Sum = SumType;
+  using X = XType;
+  using Z = ZType;
+  using Y = YType;
+
+  Scalar<Sum> alpha;
+  Scalar<Sum> beta;
+  Strided<const X> x;
+  Strided<const Z> z;  ///< y itself, except in the residual form
+  Strided<Y> y;
+  bool conjugate = false;  ///< of the matrix's values
+
+  /// Whether the result is beta z alone, so that neither the matrix nor x may be read.
+  KOKKOS_FORCEINLINE_FUNCTION bool alpha_is_zero() const { return alpha.get() == Sum(0); }
+
+  /// Writes the row whose entries times x add up to `sum`.
+  KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t row, Sum sum) const {
+    const Sum b = beta.get();
+    Sum result = alpha.get() * sum;
+    if (b != Sum(0)) result += multiply<Sum>(b, z[row]);
+    y[row] = convert<Y>(result);
+  }
+
+  /// Writes beta z alone.
+  KOKKOS_FORCEINLINE_FUNCTION void scale(std::int64_t row) const {
+    const Sum b = beta.get();
+    if (b == Sum(0)) {
+      y[row] = Y(0);
+    } else {
+      y[row] = b == Sum(1) ? convert<Y>(z[row]) : convert<Y>(multiply<Sum>(b, z[row]));
+    }
+  }
+
+  /// The same for all rows, shared among lane groups whose kernel has found alpha to be zero.
+  template <class L>
+  KOKKOS_INLINE_FUNCTION void scale_in_groups(std::int64_t group, std::int64_t groups) const {
+    for (std::int64_t row = group * L::width + L::id(); row < y.size; row += groups * L::width) scale(row);
+  }
+
+  bool in_place() const { return coincide(z.footprint(), y.footprint()); }
+};
+
+template <class Value, class X, class Z = X, class Y = X>
+using OperandsFor = Operands<SumOf<Value, X, Z, Y>, X, Z, Y>;
+
+template <class Ops>
+struct ScaleOutput {
+  Ops ops;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const { ops.scale(row); }
+};
+
+/// y = beta z.
+template <class Exec, class Ops>
+void scale_output(const Exec& exec, const Ops& ops) {
+  if (ops.beta.on_host() && ops.beta.value == typename Ops::Sum(1) && ops.in_place()) return;
+  for_each("spalier::spmv::scale", exec, ops.y.size, ScaleOutput<Ops>{ops});
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,40 @@
+// The native product on plain CSR arrays, on any back end.
+#pragma once
+
+#include <spalier/native/spmv/algorithm.hpp>
+#include <spalier/native/spmv/cpu/plain_product.hpp>
+#include <spalier/native/spmv/gpu/gather_product.hpp>
+#include <spalier/native/spmv/gpu/scatter_product.hpp>
+
+namespace spalier::detail {
+
+/// `algorithm`, or in place of `automatic` the one for Exec.
+template <class Exec>
+constexpr SpmvAlgorithm plain_algorithm(SpmvAlgorithm algorithm) {
+  if (algorithm != SpmvAlgorithm::automatic) return algorithm;
+  return is_cpu<Exec> ? SpmvAlgorithm::cpu_rows : SpmvAlgorithm::row_groups;
+}
+
+/// What runs a product, for the trace.
+template <class Ops>
+std::string describe_kernel(SpmvAlgorithm algorithm, const Ops& ops) {
+  const bool uses_simd = algorithm == SpmvAlgorithm::cpu_rows || algorithm == SpmvAlgorithm::cpu_sliced;
+  return uses_simd ? join(name_of(algorithm), " (", name_of(instruction_set_for(ops)), ")") : name_of(algorithm);
+}
+
+/// `a` has entries.
+template <class Exec, class Value, class Index, class Ops>
+void plain_product(const Exec& exec, [[maybe_unused]] SpmvAlgorithm algorithm, const CsrRef<Value, Index>& a,
+                   bool transpose, const Ops& ops, bool reproducible, Workspace& workspace) {
+  if constexpr (is_cpu<Exec>) {
+    if (algorithm == SpmvAlgorithm::cpu_rows) {
+      if (ops.alpha_is_zero()) return scale_output(exec, ops);
+      if (transpose) return CpuScatterProduct<Exec, Value, Index, Ops>(exec, a, ops).run(workspace);
+      return cpu_gather_product(exec, a, ops, workspace);
+    }
+  }
+  if (transpose) return scatter_product(exec, a, ops, reproducible, workspace);
+  return gather_product(exec, a, ops, workspace);
+}
+
+}  // namespace spalier::detail

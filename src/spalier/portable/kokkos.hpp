@@ -1,0 +1,116 @@
+// Kokkos itself, with the differences between its versions and back ends evened out.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+// For the next loop in device code. Unrolling keeps the arrays that it indexes in registers; not
+// unrolling saves registers where a loop is short or already has its loads in flight.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SPALIER_UNROLL _Pragma("unroll")
+#define SPALIER_NO_UNROLL _Pragma("unroll 1")
+#else
+#define SPALIER_UNROLL
+#define SPALIER_NO_UNROLL
+#endif
+
+namespace spalier::detail {
+
+/// Whether Exec runs on the host's cores. Its kernels have finished when their launch returns.
+template <class Exec>
+inline constexpr bool is_cpu = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+
+template <class T>
+inline constexpr bool is_execution_space = Kokkos::is_execution_space<T>::value;
+
+/// False if Exec is no execution space, so that a wrong argument ends in one message.
+template <class Exec, class MemorySpace, bool = is_execution_space<Exec>>
+inline constexpr bool can_access = false;
+
+template <class Exec, class MemorySpace>
+inline constexpr bool can_access<Exec, MemorySpace, true> = Kokkos::SpaceAccessibility<Exec, MemorySpace>::accessible;
+
+template <class T>
+inline constexpr bool is_view = Kokkos::is_view<T>::value;
+
+/// The rank of a View, or -1 for any other type.
+template <class T>
+constexpr int view_rank() {
+  if constexpr (is_view<T>) {
+    return static_cast<int>(T::rank);
+  } else {
+    return -1;
+  }
+}
+
+template <class Exec>
+void fence(const Exec& exec, [[maybe_unused]] const char* label) {
+#if KOKKOS_VERSION >= 30600
+  exec.fence(label);
+#else
+  exec.fence();
+#endif
+}
+
+/// Identifies the queue behind an execution instance: work with equal identities runs in order.
+struct QueueId {
+  std::int64_t number = 0;  ///< the device, or the instance where there are no streams
+  void* stream = nullptr;
+};
+
+template <class Exec>
+QueueId queue_id(const Exec& exec) {
+  return {static_cast<std::int64_t>(exec.impl_instance_id()), nullptr};
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+inline QueueId queue_id(const Kokkos::Cuda& exec) {
+  return {exec.cuda_device(), exec.cuda_stream()};
+}
+#endif
+
+#ifdef KOKKOS_ENABLE_HIP
+#if KOKKOS_VERSION >= 40000
+using Hip = Kokkos::HIP;
+#else
+using Hip = Kokkos::Experimental::HIP;
+#endif
+inline QueueId queue_id(const Hip& exec) { return {exec.hip_device(), exec.hip_stream()}; }
+#endif
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T max(T a, T b) {
+  return a < b ? b : a;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t divide_up(std::int64_t n, std::int64_t step) {
+  return (n + step - 1) / step;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t round_up(std::int64_t n, std::int64_t step) {
+  return divide_up(n, step) * step;
+}
+
+/// The first i in [first, last) for which a monotone predicate holds, or last.
+template <class Predicate>
+KOKKOS_INLINE_FUNCTION std::int64_t first_where(std::int64_t first, std::int64_t last,
+                                                const Predicate& holds) {
+  while (first < last) {
+    const std::int64_t middle = first + (last - first) / 2;
+    if (holds(middle)) {
+      last = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return first;
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,163 @@
+// Lane groups: threads that exchange registers without going through memory (a CUDA warp).
+// Every other back end has groups of one lane, on which the same kernels run unchanged.
+#pragma once
+
+#include <spalier/portable/kokkos.hpp>
+
+#include <cstring>
+
+namespace spalier::detail {
+
+/// What a back end must supply. All lanes of a group make each call together.
+template <class Exec>
+struct LanePrimitives {
+  static constexpr int width = 1;
+  using Mask = std::uint32_t;  ///< a bit per lane
+
+  KOKKOS_FORCEINLINE_FUNCTION static int id() { return 0; }
+  KOKKOS_FORCEINLINE_FUNCTION static Mask ballot(bool vote) { return vote ? 1U : 0U; }
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t shuffle_word(std::uint32_t word, int /*from*/) {
+    return word;
+  }
+  /// Orders the group's memory accesses.
+  KOKKOS_FORCEINLINE_FUNCTION static void barrier() {}
+};
+
+#ifdef KOKKOS_ENABLE_CUDA
+// The host pass never runs these bodies, but must be able to compile them.
+#ifdef __CUDA_ARCH__
+#define SPALIER_ON_DEVICE(on_device, on_host) on_device
+#else
+#define SPALIER_ON_DEVICE(on_device, on_host) on_host
+#endif
+template <>
+struct LanePrimitives<Kokkos::Cuda> {
+  static constexpr int width = 32;
+  using Mask = std::uint32_t;
+
+  KOKKOS_FORCEINLINE_FUNCTION static int id() {
+    return SPALIER_ON_DEVICE(static_cast<int>(threadIdx.x), 0);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static Mask ballot(bool vote) {
+    return SPALIER_ON_DEVICE(__ballot_sync(~0U, vote), vote);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t shuffle_word(std::uint32_t word,
+                                                                [[maybe_unused]] int from) {
+    return SPALIER_ON_DEVICE(__shfl_sync(~0U, word, from), word);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void barrier() { SPALIER_ON_DEVICE(__syncwarp(), ); }
+};
+#undef SPALIER_ON_DEVICE
+#endif
+
+KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return __popc(mask);
+#else
+  return __builtin_popcount(mask);
+#endif
+}
+
+/// The position of the highest set bit, or -1.
+KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(mask));
+#else
+  return mask == 0 ? -1 : 31 - __builtin_clz(mask);
+#endif
+}
+
+/// The positions of a mask's set bits, highest first, for a range-based loop.
+struct SetBits {
+  std::uint32_t mask;
+
+  KOKKOS_FORCEINLINE_FUNCTION SetBits begin() const { return *this; }
+  KOKKOS_FORCEINLINE_FUNCTION static SetBits end() { return {0}; }
+  KOKKOS_FORCEINLINE_FUNCTION bool operator!=(SetBits other) const { return mask != other.mask; }
+  KOKKOS_FORCEINLINE_FUNCTION int operator*() const { return highest_bit(mask); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator++() { mask ^= 1U << static_cast<unsigned>(**this); }
+};
+
+/// Collective operations of a lane group.
+template <class Exec>
+struct Lanes : LanePrimitives<Exec> {
+  using Primitives = LanePrimitives<Exec>;
+  using Primitives::id;
+  using Primitives::width;
+  using typename Primitives::Mask;
+
+  /// Has the loads above issued before any below waits for one of them. To save registers, the GPU
+  /// compiler would otherwise interleave them, and pay the memory's latency several times over.
+  KOKKOS_FORCEINLINE_FUNCTION static void issue_loads() { Primitives::barrier(); }
+
+  /// Whether this lane's bit is set.
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_in(Mask mask) {
+    return static_cast<std::make_signed_t<Mask>>(up_to_here(mask)) < 0;
+  }
+
+  /// The place of this lane among the set bits, from 0; or, if its bit is clear, of the nearest below.
+  KOKKOS_FORCEINLINE_FUNCTION static int place_in(Mask mask) { return count_bits(up_to_here(mask)) - 1; }
+
+  /// The nearest lane with its bit set, from this one down; negative if there is none.
+  KOKKOS_FORCEINLINE_FUNCTION static int nearest_in(Mask mask) { return highest_bit(up_to_here(mask)) - (top_bit - id()); }
+
+  /// The value that lane `from`, modulo the width, holds.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T shuffle(T value, [[maybe_unused]] int from) {
+    if constexpr (width > 1) {
+      static_assert(sizeof(T) % sizeof(std::uint32_t) == 0);
+      std::uint32_t words[sizeof(T) / sizeof(std::uint32_t)];
+      memcpy(words, &value, sizeof(T));
+      SPALIER_UNROLL
+      for (std::uint32_t& word : words) word = Primitives::shuffle_word(word, from);
+      memcpy(static_cast<void*>(&value), words, sizeof(T));
+    }
+    return value;
+  }
+
+  /// The sum over each aligned run of `span` lanes (a power of two), in all of its lanes.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T sum(T value, int span = width) {
+    for (int step = span / 2; step > 0; step /= 2) value += shuffle(value, id() ^ step);
+    return value;
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T min(T value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    constexpr bool in_hardware = width > 1 && std::is_same_v<T, int>;
+    if constexpr (in_hardware) value = __reduce_min_sync(~0U, value);
+#else
+    constexpr bool in_hardware = false;
+#endif
+    for (int step = in_hardware ? 0 : width / 2; step > 0; step /= 2) {
+      value = detail::min(value, shuffle(value, id() ^ step));
+    }
+    return value;
+  }
+
+  /// For signed integers, whose complement reverses their order.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T max(T value) {
+    return ~min<T>(~value);
+  }
+
+  /// The sum over the lanes from `first` through this one; each lane names its own `first`.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T running_sum(T value, int first = 0) {
+    SPALIER_UNROLL
+    for (int step = 1; step < width; step *= 2) {
+      const T earlier = shuffle(value, id() - step);
+      if (id() - step >= first) value += earlier;
+    }
+    return value;
+  }
+
+ private:
+  static constexpr int top_bit = 8 * sizeof(Mask) - 1;
+
+  /// Shifts this lane's bit to the top, which drops the lanes above in one instruction.
+  KOKKOS_FORCEINLINE_FUNCTION static Mask up_to_here(Mask mask) { return mask << (top_bit - id()); }
+};
+
+}  // namespace spalier::detail

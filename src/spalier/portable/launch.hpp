@@ -1,0 +1,90 @@
+// The three shapes of kernel launch: per item, per lane group, and per CPU thread.
+#pragma once
+
+#include <spalier/portable/kokkos.hpp>
+#include <spalier/portable/lanes.hpp>
+
+namespace spalier::detail {
+
+template <class Exec>
+using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
+
+/// Runs kernel(i) for each i in [0, count).
+template <class Exec, class Kernel>
+void for_each(const char* label, const Exec& exec, std::int64_t count, const Kernel& kernel) {
+  if (count > 0) Kokkos::parallel_for(label, Range<Exec>(exec, 0, count), kernel);
+}
+
+/// Runs work(part) for each part on a CPU. A part always gets the same thread, so memory stays
+/// near the thread that first touched it. A single part runs on the calling thread.
+template <class Exec, class Work>
+void for_each_part(const char* label, const Exec& exec, int parts, const Work& work) {
+  if (parts == 1) {
+    work(0);
+  } else {
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec>(exec, 0, parts).set_chunk_size(1), work);
+  }
+}
+
+/// Where part `part` of `parts` equal shares of `total` begins.
+constexpr std::int64_t share_begin(std::int64_t total, int part, int parts) {
+  return total / parts * part + total % parts * part / parts;
+}
+
+/// The base of a lane-group kernel, which may redefine either constant.
+struct GroupKernel {
+  /// Memory that the lanes of one group share.
+  static constexpr int scratch_bytes = 0;
+  /// Teams that must fit one multiprocessor, which caps the registers of a thread.
+  static constexpr int resident_teams = 1;
+};
+
+/// Lane groups in a team. Groups never cooperate, so small teams free their place sooner.
+template <class Exec>
+inline constexpr int groups_per_team = Lanes<Exec>::width > 1 ? 4 : 1;
+
+template <class Exec, class Kernel>
+struct GroupLauncher {
+  Kernel kernel;
+  std::int64_t groups;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+#ifdef __CUDA_ARCH__
+    // Kokkos launches a block per team, but wraps the call in a loop over the league. Left standing,
+    // that loop has the compiler hoist values out of it, at the price of a dozen registers.
+    __builtin_assume(static_cast<int>(team.league_rank() + gridDim.x) >= team.league_size());
+#endif
+    // The shuffle shows the compiler that the rank, and each branch on it, is the same in all lanes.
+    const int rank = Lanes<Exec>::shuffle(static_cast<int>(team.team_rank()), 0);
+    const std::int64_t group = std::int64_t{team.league_rank()} * groups_per_team<Exec> + rank;
+    if (group >= groups) return;
+    if constexpr (Kernel::scratch_bytes == 0) {
+      kernel(group);
+    } else {
+      // Sized at compile time: Kokkos's scratch allocator would cost every thread instructions.
+      struct alignas(16) Scratch {
+        unsigned char bytes[Kernel::scratch_bytes];
+      };
+#ifdef __CUDA_ARCH__
+      __shared__
+#endif
+          Scratch scratch[groups_per_team<Exec>];
+      kernel(group, static_cast<void*>(&scratch[rank]));
+    }
+  }
+};
+
+/// Runs kernel(group), or kernel(group, scratch), on all lanes of each of `groups` lane groups.
+template <class Exec, class Kernel>
+void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
+                    const Kernel& kernel) {
+  if (groups == 0) return;
+  constexpr int team = groups_per_team<Exec>;
+  constexpr int width = Lanes<Exec>::width;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team * width, Kernel::resident_teams>>;
+  Kokkos::parallel_for(label, Policy(exec, static_cast<int>(divide_up(groups, team)), team, width),
+                       GroupLauncher<Exec, Kernel>{kernel, groups});
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,115 @@
+// Loads with cache hints, and the ordering that teams need to hand data to each other.
+#pragma once
+
+#include <spalier/portable/kokkos.hpp>
+
+#include <cstring>
+
+namespace spalier::detail {
+
+/// The widest access that a GPU thread makes in one instruction.
+inline constexpr int widest_load = 16;
+
+#ifdef __CUDA_ARCH__
+/// The built-in type that moves a T in one load, or void.
+template <class T>
+using LoadWord = std::conditional_t<
+    alignof(T) < sizeof(T) || (sizeof(T) > widest_load), void,
+    std::conditional_t<
+        sizeof(T) == 1, unsigned char,
+        std::conditional_t<
+            sizeof(T) == 2, unsigned short,
+            std::conditional_t<sizeof(T) == 4, unsigned,
+                               std::conditional_t<sizeof(T) == 8, unsigned long long, uint4>>>>>;
+#endif
+
+enum class Reuse {
+  once,  ///< first to leave the caches, so that a matrix does not push out the vector
+  often  ///< kept in every cache. Not a read-only load, which the compiler moves across barriers
+};
+
+/// Loads data that nothing writes during the kernel.
+template <Reuse reuse, class T>
+KOKKOS_FORCEINLINE_FUNCTION T load(const T* address) {
+#ifdef __CUDA_ARCH__
+  if constexpr (!std::is_void_v<LoadWord<T>>) {
+    const auto* source = reinterpret_cast<const LoadWord<T>*>(address);
+    const LoadWord<T> word = reuse == Reuse::once ? __ldcs(source) : __ldca(source);
+    T value;
+    memcpy(static_cast<void*>(&value), &word, sizeof(T));
+    return value;
+  } else
+#endif
+  {
+    return *address;
+  }
+}
+
+/// Loads a record in the widest pieces and all at once, in place of member by member as they are used.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T load_whole(const T* address) {
+#ifdef __CUDA_ARCH__
+  struct alignas(widest_load) Piece {
+    std::uint32_t words[widest_load / 4];
+  };
+  static_assert(alignof(T) == widest_load);
+  Piece pieces[sizeof(T) / widest_load];
+  SPALIER_UNROLL
+  for (std::size_t i = 0; i < sizeof(T) / widest_load; ++i) {
+    pieces[i] = load<Reuse::often>(reinterpret_cast<const Piece*>(address) + i);
+  }
+  T record;
+  memcpy(static_cast<void*>(&record), pieces, sizeof(T));
+  return record;
+#else
+  return *address;
+#endif
+}
+
+/// The same pointer or 64-bit number, with its origin hidden from the GPU compiler. That would
+/// otherwise redo the arithmetic behind it for each predicated load of an inner loop.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T pinned(T value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(value));
+#endif
+  return value;
+}
+
+/// Starts moving a line into the GPU's L2 cache, without holding a register for it.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_line([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+/// Adds one to a counter and returns its old value, after making earlier writes visible.
+KOKKOS_FORCEINLINE_FUNCTION int release_increment(int* counter) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  // A full fence would also empty the L1 cache, under the other teams that share it.
+  int old;
+  asm volatile("atom.release.gpu.global.add.s32 %0, [%1], 1;" : "=r"(old) : "l"(counter) : "memory");
+  return old;
+#else
+  Kokkos::memory_fence();
+  return Kokkos::atomic_fetch_add(counter, 1);
+#endif
+}
+
+/// Makes visible what others wrote before a `release_increment` that this thread has observed.
+KOKKOS_FORCEINLINE_FUNCTION void acquire() { Kokkos::memory_fence(); }
+
+/// An atomic add whose result is not needed. A complex number is added part by part.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_accumulate(T* target, T value) {
+  Kokkos::atomic_add(target, value);
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_accumulate(Kokkos::complex<Real>* target,
+                                                   Kokkos::complex<Real> value) {
+  Kokkos::atomic_add(&target->real(), value.real());
+  Kokkos::atomic_add(&target->imag(), value.imag());
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,9 @@
+// All of Spalier. Each operation also has a header of its own.
+#pragma once
+
+#include <spalier/copy_to.hpp>
+#include <spalier/diagonal.hpp>
+#include <spalier/io/matrix_market.hpp>
+#include <spalier/prepare.hpp>
+#include <spalier/spmv.hpp>
+#include <spalier/validate.hpp>
