@@ -18,17 +18,15 @@ class Workspace {
     return reinterpret_cast<T*>(scratch_.data());
   }
 
-  /// Counters that are zero, and that the kernel must leave at zero.
-  template <class Exec>
-  int* counters(const Exec& exec, std::int64_t count) {
-    if (grow(exec, counters_, count * static_cast<std::int64_t>(sizeof(int)))) {
-      fill_with_zeros(exec, counters_.data(), counters_.size());
-    }
-    return reinterpret_cast<int*>(counters_.data());
+  /// Memory that is all zeros, and that the kernel must leave so.
+  template <class T, class Exec>
+  T* zeroed(const Exec& exec, std::int64_t count) {
+    if (grow(exec, zeroed_, count * static_cast<std::int64_t>(sizeof(T)))) fill_with_zeros(exec, zeroed_.data(), zeroed_.size());
+    return reinterpret_cast<T*>(zeroed_.data());
   }
 
   std::int64_t bytes() const {
-    std::int64_t total = scratch_.bytes() + counters_.bytes();
+    std::int64_t total = scratch_.bytes() + zeroed_.bytes();
     for (const Array<unsigned char>& array : outgrown_) total += array.bytes();
     return total;
   }
@@ -46,7 +44,7 @@ class Workspace {
   }
 
   Array<unsigned char> scratch_;
-  Array<unsigned char> counters_;
+  Array<unsigned char> zeroed_;
   std::vector<Array<unsigned char>> outgrown_;
 };
 

@@ -55,7 +55,7 @@ class PreparedSide {
                   request_.forces_vendor() ? "; as asked" : "; the vendor's library is preferred here");
     }
     return join("native, ", name_of(pattern_.algorithm()), ": ", pattern_.describe(),
-                request_.native == SpmvAlgorithm::automatic ? "" : "; as asked", request_.explain(refusal_));
+                request_.native == SpmvAlgorithm::automatic ? "; chosen because " + pattern_.reason() : "; as asked", request_.explain(refusal_));
   }
 
   /// Calls trace(how), where how() says what runs the product, and then runs it.

@@ -98,6 +98,12 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t round_up(std::int64_t n, std:
   return divide_up(n, step) * step;
 }
 
+KOKKOS_FORCEINLINE_FUNCTION constexpr int floor_log2(std::int64_t n) {
+  int log2 = 0;
+  for (; n > 1; n /= 2) ++log2;
+  return log2;
+}
+
 /// The first i in [first, last) for which a monotone predicate holds, or last.
 template <class Predicate>
 KOKKOS_INLINE_FUNCTION std::int64_t first_where(std::int64_t first, std::int64_t last,

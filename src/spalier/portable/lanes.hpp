@@ -21,6 +21,8 @@ struct LanePrimitives {
   }
   /// Orders the group's memory accesses.
   KOKKOS_FORCEINLINE_FUNCTION static void barrier() {}
+  /// The same for all the groups of a team, which is one group where groups are one lane.
+  KOKKOS_FORCEINLINE_FUNCTION static void team_barrier() {}
 };
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -46,6 +48,7 @@ struct LanePrimitives<Kokkos::Cuda> {
     return SPALIER_ON_DEVICE(__shfl_sync(~0U, word, from), word);
   }
   KOKKOS_FORCEINLINE_FUNCTION static void barrier() { SPALIER_ON_DEVICE(__syncwarp(), ); }
+  KOKKOS_FORCEINLINE_FUNCTION static void team_barrier() { SPALIER_ON_DEVICE(__syncthreads(), ); }
 };
 #undef SPALIER_ON_DEVICE
 #endif
@@ -100,6 +103,12 @@ struct Lanes : LanePrimitives<Exec> {
 
   /// The nearest lane with its bit set, from this one down; negative if there is none.
   KOKKOS_FORCEINLINE_FUNCTION static int nearest_in(Mask mask) { return highest_bit(up_to_here(mask)) - (top_bit - id()); }
+
+  /// The nearest lane above this one with its bit set, or the width.
+  KOKKOS_FORCEINLINE_FUNCTION static int next_in(Mask mask) {
+    const Mask above = mask >> id() >> 1U;
+    return above == 0 ? width : id() + 1 + highest_bit(above & (Mask{0} - above));
+  }
 
   /// The value that lane `from`, modulo the width, holds.
   template <class T>

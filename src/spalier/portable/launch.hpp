@@ -31,17 +31,19 @@ constexpr std::int64_t share_begin(std::int64_t total, int part, int parts) {
   return total / parts * part + total % parts * part / parts;
 }
 
-/// The base of a lane-group kernel, which may redefine either constant.
+/// The base of a lane-group kernel, which may redefine each constant.
 struct GroupKernel {
   /// Memory that the lanes of one group share.
   static constexpr int scratch_bytes = 0;
-  /// Teams that must fit one multiprocessor, which caps the registers of a thread.
-  static constexpr int resident_teams = 1;
+  /// Lane groups in a team. They share an L1 cache, and their scratch is adjacent; but a
+  /// team holds its place until its slowest group is done.
+  static constexpr int team_groups = 4;
+  /// Lane groups that must fit one multiprocessor, which caps the registers of a thread.
+  static constexpr int resident_groups = 16;
 };
 
-/// Lane groups in a team. Groups never cooperate, so small teams free their place sooner.
-template <class Exec>
-inline constexpr int groups_per_team = Lanes<Exec>::width > 1 ? 4 : 1;
+template <class Exec, class Kernel>
+inline constexpr int groups_per_team = Lanes<Exec>::width > 1 ? Kernel::team_groups : 1;
 
 template <class Exec, class Kernel>
 struct GroupLauncher {
@@ -57,7 +59,7 @@ struct GroupLauncher {
 #endif
     // The shuffle shows the compiler that the rank, and each branch on it, is the same in all lanes.
     const int rank = Lanes<Exec>::shuffle(static_cast<int>(team.team_rank()), 0);
-    const std::int64_t group = std::int64_t{team.league_rank()} * groups_per_team<Exec> + rank;
+    const std::int64_t group = std::int64_t{team.league_rank()} * groups_per_team<Exec, Kernel> + rank;
     if (group >= groups) return;
     if constexpr (Kernel::scratch_bytes == 0) {
       kernel(group);
@@ -69,7 +71,7 @@ struct GroupLauncher {
 #ifdef __CUDA_ARCH__
       __shared__
 #endif
-          Scratch scratch[groups_per_team<Exec>];
+          Scratch scratch[groups_per_team<Exec, Kernel>];
       kernel(group, static_cast<void*>(&scratch[rank]));
     }
   }
@@ -80,9 +82,9 @@ template <class Exec, class Kernel>
 void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
                     const Kernel& kernel) {
   if (groups == 0) return;
-  constexpr int team = groups_per_team<Exec>;
+  constexpr int team = groups_per_team<Exec, Kernel>;
   constexpr int width = Lanes<Exec>::width;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team * width, Kernel::resident_teams>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team * width, Kernel::resident_groups / Kernel::team_groups>>;
   Kokkos::parallel_for(label, Policy(exec, static_cast<int>(divide_up(groups, team)), team, width),
                        GroupLauncher<Exec, Kernel>{kernel, groups});
 }

@@ -1,4 +1,4 @@
-// Loads with cache hints, and the ordering that teams need to hand data to each other.
+// Loads with cache hints, and the atomics by which teams hand data to each other.
 #pragma once
 
 #include <spalier/portable/kokkos.hpp>
@@ -83,21 +83,39 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_line([[maybe_unused]] const void* addr
 #endif
 }
 
-/// Adds one to a counter and returns its old value, after making earlier writes visible.
-KOKKOS_FORCEINLINE_FUNCTION int release_increment(int* counter) {
+/// An atomic load of a 32- or 64-bit word, which orders nothing else.
+template <class Word>
+KOKKOS_FORCEINLINE_FUNCTION Word load_relaxed(const Word* address) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-  // A full fence would also empty the L1 cache, under the other teams that share it.
-  int old;
-  asm volatile("atom.release.gpu.global.add.s32 %0, [%1], 1;" : "=r"(old) : "l"(counter) : "memory");
-  return old;
+  // A volatile access would be coherent with the whole system, which is slower.
+  Word word;
+  if constexpr (sizeof(Word) == 4) {
+    asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
+  } else {
+    asm volatile("ld.relaxed.gpu.global.b64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+  }
+  return word;
+#elif defined(__CUDA_ARCH__)
+  return *static_cast<const volatile Word*>(address);
 #else
-  Kokkos::memory_fence();
-  return Kokkos::atomic_fetch_add(counter, 1);
+  return __atomic_load_n(address, __ATOMIC_RELAXED);
 #endif
 }
 
-/// Makes visible what others wrote before a `release_increment` that this thread has observed.
-KOKKOS_FORCEINLINE_FUNCTION void acquire() { Kokkos::memory_fence(); }
+template <class Word>
+KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(Word* address, Word word) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  if constexpr (sizeof(Word) == 4) {
+    asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" ::"l"(address), "r"(word) : "memory");
+  } else {
+    asm volatile("st.relaxed.gpu.global.b64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
+  }
+#elif defined(__CUDA_ARCH__)
+  *static_cast<volatile Word*>(address) = word;
+#else
+  __atomic_store_n(address, word, __ATOMIC_RELAXED);
+#endif
+}
 
 /// An atomic add whose result is not needed. A complex number is added part by part.
 template <class T>

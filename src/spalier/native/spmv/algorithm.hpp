@@ -3,7 +3,7 @@
 
 namespace spalier::detail {
 
-enum class SpmvAlgorithm { automatic, row_groups, sliced, tiled, cpu_rows, cpu_sliced };
+enum class SpmvAlgorithm { automatic, row_groups, sliced, tiled, binned, cpu_rows, cpu_sliced };
 
 struct SpmvAlgorithmInfo {
   SpmvAlgorithm algorithm;
@@ -16,6 +16,7 @@ inline constexpr SpmvAlgorithmInfo spmv_algorithms[] = {
     {SpmvAlgorithm::row_groups, "row-groups", false, false},
     {SpmvAlgorithm::sliced, "sliced", true, false},
     {SpmvAlgorithm::tiled, "tiled", true, false},
+    {SpmvAlgorithm::binned, "binned", true, false},
     {SpmvAlgorithm::cpu_rows, "cpu-rows", false, true},
     {SpmvAlgorithm::cpu_sliced, "cpu-sliced", true, true},
 };

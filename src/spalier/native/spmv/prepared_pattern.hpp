@@ -4,8 +4,12 @@
 
 #include <spalier/native/pattern/csr_copy.hpp>
 #include <spalier/native/spmv/cpu/layout.hpp>
-#include <spalier/native/spmv/gpu/layout.hpp>
+#include <spalier/native/spmv/gpu/binned_layout.hpp>
+#include <spalier/native/spmv/gpu/choice.hpp>
+#include <spalier/native/spmv/gpu/slice_tile_layout.hpp>
 #include <spalier/native/spmv/plain.hpp>
+
+#include <optional>
 
 namespace spalier::detail {
 
@@ -17,6 +21,9 @@ class PreparedPattern {
                   SpmvAlgorithm algorithm);
 
   SpmvAlgorithm algorithm() const { return algorithm_; }
+
+  /// Why it is that one, if the choice was made here.
+  const std::string& reason() const { return reason_; }
 
   /// Present for the algorithms that run on plain CSR.
   const std::optional<CsrCopy<Index>>& csr() const { return csr_; }
@@ -44,7 +51,8 @@ class PreparedPattern {
     if constexpr (is_cpu<Exec>) {
       if (cpu_) return cpu_->multiply(exec, values, ops, workspace_);
     }
-    if (gpu_) return gpu_->multiply(exec, values, ops, workspace_);
+    if (slices_and_tiles_) return slices_and_tiles_->multiply(exec, values, ops, workspace_);
+    if (bins_) return bins_->multiply(exec, values, ops, workspace_);
     return plain_product(exec, algorithm_, csr_->with_values(values), false, ops, true, workspace_);
   }
 
@@ -54,12 +62,16 @@ class PreparedPattern {
     if constexpr (is_cpu<Exec>) {
       if (cpu_) return with(*cpu_);
     }
-    return gpu_ ? with(*gpu_) : with(*csr_);
+    if (slices_and_tiles_) return with(*slices_and_tiles_);
+    return bins_ ? with(*bins_) : with(*csr_);
   }
 
   SpmvAlgorithm algorithm_;
+  std::string reason_;
   PositionArray origins_;  ///< of a transpose's entries in the source
-  std::optional<GpuLayout<Exec, Index>> gpu_;
+  // One of these four holds the layout.
+  std::optional<SliceTileLayout<Exec, Index>> slices_and_tiles_;
+  std::optional<BinnedLayout<Exec, Index>> bins_;
   std::optional<CpuLayout<Exec, Index>> cpu_;
   std::optional<CsrCopy<Index>> csr_;
   mutable Workspace workspace_;
@@ -68,7 +80,11 @@ class PreparedPattern {
 template <class Exec, class Index>
 PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern<Index>& a, bool sorted,
                                               bool transposed, SpmvAlgorithm algorithm)
-    : algorithm_(is_cpu<Exec> && algorithm == SpmvAlgorithm::automatic ? SpmvAlgorithm::cpu_sliced : algorithm) {
+    : algorithm_(algorithm) {
+  if (is_cpu<Exec> && algorithm_ == SpmvAlgorithm::automatic) {
+    algorithm_ = SpmvAlgorithm::cpu_sliced;
+    reason_ = "it is the CPU's fastest layout";
+  }
   DerivedPattern<Index> flipped;
   if (transposed) {
     const bool for_cpu = algorithm_ == SpmvAlgorithm::cpu_sliced || algorithm_ == SpmvAlgorithm::cpu_rows;
@@ -77,16 +93,24 @@ PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern
   }
   const CsrPattern<Index> pattern = transposed ? flipped.pattern() : a;
 
-  if (algorithm_ == SpmvAlgorithm::row_groups || algorithm_ == SpmvAlgorithm::cpu_rows) {
-    csr_.emplace(exec, pattern, sorted);
+  SlicePlan<Exec, Index> plan;
+  if (algorithm_ == SpmvAlgorithm::automatic) {
+    LayoutChoice choice = choose_gpu_layout(exec, pattern, plan);
+    algorithm_ = choice.algorithm;
+    reason_ = std::move(choice.reason);
+  }
+  if (algorithm_ == SpmvAlgorithm::tiled || algorithm == SpmvAlgorithm::sliced) {
+    plan.make(exec, pattern, algorithm_ == SpmvAlgorithm::tiled);
+  }
+
+  if (algorithm_ == SpmvAlgorithm::sliced || algorithm_ == SpmvAlgorithm::tiled) {
+    slices_and_tiles_.emplace(exec, pattern, plan).reserve(exec, workspace_);
+  } else if (algorithm_ == SpmvAlgorithm::binned) {
+    bins_.emplace(exec, pattern).reserve(exec, workspace_);
   } else if (algorithm_ == SpmvAlgorithm::cpu_sliced) {
     if constexpr (is_cpu<Exec>) cpu_.emplace(exec, pattern).reserve(exec, workspace_);
   } else {
-    std::optional<GpuStorage> storage;
-    if (algorithm_ == SpmvAlgorithm::sliced) storage = GpuStorage::sliced;
-    if (algorithm_ == SpmvAlgorithm::tiled) storage = GpuStorage::tiled;
-    gpu_.emplace(exec, pattern, storage).reserve(exec, workspace_);
-    algorithm_ = gpu_->storage() == GpuStorage::sliced ? SpmvAlgorithm::sliced : SpmvAlgorithm::tiled;
+    csr_.emplace(exec, pattern, sorted);
   }
 }
 

@@ -23,7 +23,8 @@ struct GatherProduct {
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int slot(int k) { return k + (k >> 4); }
 
   static constexpr int scratch_bytes = (round + round / 16) * sizeof(Sum);
-  static constexpr int resident_teams = is_complex<Sum> ? 1 : gpu_tuning::plain_resident_teams;
+  static constexpr int team_groups = GroupKernel::team_groups;
+  static constexpr int resident_groups = is_complex<Sum> ? GroupKernel::resident_groups : sizeof(Index) == 8 ? gpu_tuning::roomy_resident_groups : gpu_tuning::resident_groups;
 
   CsrRef<Value, Index> a;
   Ops ops;
@@ -51,13 +52,15 @@ struct GatherProduct {
 
     const bool leads = place_in_row() == 0;
     if (leads && share.whole) ops.store(share.row, sum);
-    for (const int lane : SetBits{L::ballot(leads && share.is_split())}) {
-      const std::int64_t row = L::shuffle(share.row, lane);
-      const std::int64_t first = groups.piece_of(a.offsets[row]);
-      const std::int64_t piece = groups.piece_of(share.first_entry);
-      if (L::id() == lane) split_rows.leave(piece, piece == first, sum);
-      split_rows.arrive(first, groups.piece_of(a.offsets[row + 1] - 1), row, ops);
+    const bool has_split_row = leads && share.is_split();
+    if (L::ballot(has_split_row) == 0) return;
+    ChunkSpan span{};
+    if (has_split_row) {
+      const int piece = groups.piece_of(share.first_entry);
+      span = {groups.piece_of(a.offsets[share.row]), groups.piece_of(a.offsets[share.row + 1] - 1)};
+      split_rows.leave(piece, piece == span.first, sum);
     }
+    split_rows.finish(has_split_row && split_rows.draw(span), share.row, span, ops);
   }
 
  private:

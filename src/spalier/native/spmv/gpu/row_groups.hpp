@@ -49,7 +49,7 @@ class RowGroups {
   KOKKOS_FORCEINLINE_FUNCTION int lanes_per_row() const { return 1 << lanes_log2_; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t lane_groups() const { return searchers_ + row_groups_; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t pieces() const { return searchers_ + 1; }
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t piece_of(std::int64_t entry) const { return entry >> piece_log2_; }
+  KOKKOS_FORCEINLINE_FUNCTION int piece_of(std::int64_t entry) const { return static_cast<int>(entry >> piece_log2_); }
 
   /// False, in all lanes, if the lane group has nothing to do. The longest work comes first.
   KOKKOS_FORCEINLINE_FUNCTION bool find_share(std::int64_t lane_group, RowShare& share) const {
@@ -65,7 +65,7 @@ class RowGroups {
     const std::int64_t group_end = L::shuffle(row_end, L::width - 1);
     if (!searches) first = group_begin;
     const std::int64_t last = is_heavy(group_end - group_begin)
-                                  ? min(group_end, (piece_of(first) + 1) << piece_log2_)
+                                  ? min(group_end, ((first >> piece_log2_) + 1) << piece_log2_)
                                   : group_end;
     share.first_entry = first;
     share.entries = static_cast<int>(last - first);

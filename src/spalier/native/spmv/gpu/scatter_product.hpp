@@ -1,8 +1,9 @@
 // y = alpha transposed(A) x + beta z on plain CSR arrays.
 //
-// A lane group streams the entries of its rows (see row_groups.hpp) and adds each product to its
-// column's sum with an atomic. Each lane holds one row's x, and an entry finds its own by bisecting
-// the lanes, so x is read once and no row index is stored.
+// A lane group adds the products of its rows (see row_groups.hpp) to their columns' sums with atomics,
+// whose cost is the number of memory sectors that each instruction touches. Short rows of like length
+// are walked side by side, since neighbouring rows tend to have neighbouring columns. Other rows are
+// read as one stream, which keeps all lanes busy; an entry then finds its x by bisecting the lanes.
 #pragma once
 
 #include <spalier/core/workspace.hpp>
@@ -39,25 +40,50 @@ struct ScatterProduct : GroupKernel {
     Sum x = share.begin < share.end ? convert<Sum>(ops.x[share.row]) : Sum(0);
     if (apply_alpha) x = ops.alpha.get() * x;
 
+    const int lanes = groups.lanes_per_row();
+    const int steps = L::max((share.end - share.begin + lanes - 1) / lanes);
+    if (lanes <= gpu_tuning::scatter_lanes_side_by_side && 3 * steps * L::width <= 4 * share.entries) {
+      walk_rows(share, x);
+    } else {
+      stream_entries(share, x);
+    }
+  }
+
+ private:
+  /// Loads the entries first, first + step, ... below `end`, and adds each times x_of(entry).
+  template <Reuse reuse, class XOf>
+  KOKKOS_FORCEINLINE_FUNCTION void add_batch(const RowShare& share, int first, int step, int end, const XOf& x_of) const {
+    Index index[unroll];
+    Value value[unroll];
+    SPALIER_UNROLL
+    for (int u = 0; u < unroll; ++u) {
+      const std::int64_t entry = share.first_entry + min(first + u * step, end - 1);
+      index[u] = load<reuse>(a.indices + entry);
+      value[u] = load<reuse>(a.values + entry);
+    }
+    SPALIER_UNROLL
+    for (int u = 0; u < unroll; ++u) {
+      const Sum term = multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x_of(first + u * step));
+      if (first + u * step < end) sums.add(index[u] - a.base(), term);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void walk_rows(const RowShare& share, Sum x) const {
+    const int lanes = groups.lanes_per_row();
+    for (int first = share.begin + (L::id() & (lanes - 1)); first < share.end; first += unroll * lanes) {
+      add_batch<Reuse::often>(share, first, lanes, share.end, [&](int) { return x; });
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void stream_entries(const RowShare& share, Sum x) const {
     for (int done = 0; done < share.entries; done += unroll * L::width) {
-      Index index[unroll];
-      Value value[unroll];
-      SPALIER_UNROLL
-      for (int u = 0; u < unroll; ++u) {
-        const std::int64_t entry = share.first_entry + min(done + u * L::width + L::id(), share.entries - 1);
-        index[u] = load<Reuse::once>(a.indices + entry);
-        value[u] = load<Reuse::once>(a.values + entry);
-      }
-      SPALIER_UNROLL
-      for (int u = 0; u < unroll; ++u) {
-        const int k = done + u * L::width + L::id();
+      add_batch<Reuse::once>(share, done + L::id(), L::width, share.entries, [&](int entry) {
         int owner = 0;
         for (int step = L::width / 2; step >= groups.lanes_per_row(); step /= 2) {
-          if (L::shuffle(share.begin, owner + step) <= k) owner += step;
+          if (L::shuffle(share.begin, owner + step) <= entry) owner += step;
         }
-        const Sum term = multiply<Sum>(conjugate_if(ops.conjugate, value[u]), L::shuffle(x, owner));
-        if (k < share.entries) sums.add(index[u] - a.base(), term);
-      }
+        return L::shuffle(x, owner);
+      });
     }
   }
 };

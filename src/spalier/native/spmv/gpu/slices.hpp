@@ -67,10 +67,6 @@ class SliceProduct {
     const int length = a.lengths != nullptr ? load<Reuse::once>(a.lengths + row) : 0;
     const Slice<Exec, Index> slice = load_whole(a.slices + number);
     const Value* const values = pinned(all_values + slice.first_value);
-    constexpr int values_per_line = 128 / sizeof(Value);
-    if (L::id() < gpu_tuning::slice_prefetch_lines && L::id() * values_per_line < slice.steps * L::width) {
-      prefetch_line(values + L::id() * values_per_line);
-    }
 
     Sum sum(0);
     if (slice.encoding == ColumnEncoding::runs) {
@@ -96,6 +92,10 @@ class SliceProduct {
   /// The lanes fetch one run each and pass them round, so no load waits for an index.
   KOKKOS_FORCEINLINE_FUNCTION static Sum sum_runs(const Run<Exec, Index>* runs, const Value* values,
                                                   int steps, Index row, const Ops& ops) {
+    constexpr int values_per_line = 128 / sizeof(Value);
+    if (L::id() < gpu_tuning::slice_prefetch_lines && L::id() * values_per_line < steps * L::width) {
+      prefetch_line(values + L::id() * values_per_line);
+    }
     Sum sum(0);
     const VectorReader<X> vector(ops.x, 0);
     int place = 0;

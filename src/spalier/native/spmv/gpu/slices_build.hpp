@@ -83,7 +83,7 @@ struct PlanSlices : GroupKernel {
     const int longest = static_cast<int>(count[SliceCount::steps]);
 
     // Runs must also take no more room than whole indices would.
-    const int limit = min(longest * gpu_tuning::diagonals_percent / 100,
+    const int limit = min(longest * gpu_tuning::runs_percent / 100,
                           static_cast<int>(count[SliceCount::values]) / 2);
     const int runs = source.for_each_run(a, length, limit, [](int, Run<Exec, Index>) {});
     std::int64_t bytes = 0;
@@ -121,6 +121,25 @@ struct PlanSlices : GroupKernel {
     slice.lowest_column = narrow ? lowest : 0;
     slice.leaders = L::ballot(!follows);
     return L::sum(follows ? 0 : length) * static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
+  }
+};
+
+/// Each slice's encoding and place, and the totals that say whether slices suit the matrix.
+template <class Exec, class Index>
+struct SlicePlan {
+  Array<Slice<Exec, Index>> slices;
+  Array<SliceCounts> starts;
+  SliceCounts total;
+
+  /// May be called again, and then reuses its arrays. Waits.
+  void make(const Exec& exec, const CsrPattern<Index>& a, bool only_empty_rows) {
+    const std::int64_t count = divide_up(a.rows, Lanes<Exec>::width);
+    if (slices.size() != count) {
+      slices = allocate<Slice<Exec, Index>>("spalier::slices", exec, count);
+      starts = allocate<SliceCounts>("spalier::slices::starts", exec, count);
+    }
+    for_each_group("spalier::slices::plan", exec, count, PlanSlices<Exec, Index>{{}, a, only_empty_rows, slices.data(), starts.data()});
+    total = exclusive_scan("spalier::slices::place", exec, starts.data(), count);
   }
 };
 

@@ -35,9 +35,7 @@ struct alignas(widest_load) Tile {
 /// What the product needs only for split rows, and what refilling the values needs.
 struct TileLinks {
   std::int64_t first_entry;
-  std::int64_t continued_first;  ///< the tiles that the continued row spans
-  std::int64_t continued_last;
-  std::int64_t opened_last;  ///< the last tile of the opened row
+  ChunkSpan spans[2];  ///< the tiles of the row that it continues, and of the one that it opens
 };
 
 /// One lane's eight items of an interleaved array.
@@ -97,8 +95,12 @@ class TileProduct {
     const Tile<Index> tile = load_whole(a.tiles + number);
     Sum carry(0);
     int rows_done = 0;
+    // One lane draws for each end of the tile. It fetches the span now, off the critical path.
+    const bool has_split_row = tile.continues_row || tile.opens_row;
+    ChunkSpan span = has_split_row ? load<Reuse::once>(&a.links[number].spans[L::id() % 2]) : ChunkSpan{};
+    int done = 0;
     SPALIER_NO_UNROLL
-    for (int done = 0; done < tile.strips(); done += L::width) {
+    do {
       const int lanes = min(tile.strips() - done, L::width);
       // Lanes beyond a short round repeat its last strip, which costs no traffic, and mark no row.
       const int lane = min(L::id(), lanes - 1);
@@ -126,14 +128,14 @@ class TileProduct {
         L::barrier();
       }
       rows_done += rows;
-    }
+      done += L::width;
+    } while (done < tile.strips());
 
-    if (tile.continues_row) {
-      const TileLinks& links = a.links[number];
-      split_rows.arrive(links.continued_first, links.continued_last, a.row(tile.first_row), ops);
-    }
-    if (tile.opens_row) {
-      split_rows.arrive(number, a.links[number].opened_last, a.row(tile.first_row + rows_done - 1), ops);
+    if (!has_split_row) return;
+    for (int end = L::id(); end < max(L::width, 2); end += L::width) {
+      if (end != L::id()) span = a.links[number].spans[1];  // a lone lane takes both ends in turn
+      const bool is_split = end == 0 ? tile.continues_row : end == 1 && tile.opens_row;
+      split_rows.finish(is_split && split_rows.draw(span), a.row(tile.first_row + (end == 0 ? 0 : rows_done - 1)), span, ops);
     }
   }
 

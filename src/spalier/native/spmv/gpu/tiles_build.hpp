@@ -19,9 +19,8 @@ using TileCounts = Counts<TileCount::size>;
 template <class Exec>
 int tile_length(std::int64_t entries) {
   constexpr int round = Lanes<Exec>::width * strip_length;
-  const std::int64_t rounds = entries / round / gpu_tuning::groups_to_fill_device;
-  return round * static_cast<int>(max<std::int64_t>(1, min<std::int64_t>(rounds, gpu_tuning::tile_rounds))) -
-         Lanes<Exec>::width;
+  const std::int64_t rounds = divide_up(entries, std::int64_t{round} * gpu_tuning::groups_to_fill_device);
+  return round * static_cast<int>(min<std::int64_t>(rounds, gpu_tuning::tile_rounds)) - Lanes<Exec>::width;
 }
 
 template <class Exec, class Index>
@@ -51,6 +50,10 @@ struct PlanTiles : GroupKernel {
     return {row, end - begin > length ? nominal : begin, begin, end};
   }
 
+  KOKKOS_INLINE_FUNCTION ChunkSpan span_of(const Cut& cut) const {
+    return {static_cast<int>(cut.row_begin / length), static_cast<int>((cut.row_end - 1) / length)};
+  }
+
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     // Two lanes search at once, where there are two.
     const Cut mine = cut_before(number + L::id() % 2);
@@ -75,26 +78,39 @@ struct PlanTiles : GroupKernel {
     tile.continues_row = first.row_begin < first.entry;
     tile.opens_row = next.row_begin < next.entry && next.row_begin >= first.entry;
     tiles[number] = tile;
-    links[number] = {first.entry, first.row_begin / length, (first.row_end - 1) / length,
-                     (next.row_end - 1) / length};
+    links[number] = {first.entry, {span_of(first), span_of(next)}};
     counts[number][TileCount::strips] = tile.strips();
     counts[number][TileCount::index_bytes] =
         tile.strips() * strip_length * static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
   }
 };
 
-/// Calls visit(strips before the round, strips in the round, first entry, entries) for each of
-/// this lane's strips of a tile.
-template <class Exec, class Index, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_strip(const Tile<Index>& tile, const TileLinks& links,
-                                                const Visit& visit) {
+/// Which entries a lane's strip holds. Within a stretch of strips that all lie in one row the order is
+/// free, so the entries are dealt out in turn: each gather then reads neighbouring columns.
+template <class Exec>
+class StripEntries {
   using L = Lanes<Exec>;
-  for (int done = 0; done + L::id() < tile.strips(); done += L::width) {
-    const int first = (done + L::id()) * strip_length;
-    visit(done, min(tile.strips() - done, L::width), links.first_entry + first,
-          min(tile.entries - first, strip_length));
+
+ public:
+  /// All lanes call it for the round that begins at strip `done` of the tile.
+  template <class Index>
+  KOKKOS_INLINE_FUNCTION StripEntries(const Tile<Index>& tile, int done, std::uint32_t ends) : entries_(tile.entries) {
+    const bool follows_end = L::shuffle(ends, L::id() - 1) != 0 || L::id() == 0;
+    const bool holds_two_rows = (ends & ((1U << (strip_length - 1)) - 1)) != 0;
+    const typename L::Mask starts = L::ballot(follows_end || holds_two_rows || done + L::id() >= tile.strips());
+    const int start = L::nearest_in(starts);
+    step_ = L::next_in(starts) - start;
+    first_ = (done + start) * strip_length + (L::id() - start);
   }
-}
+
+  /// The k-th one's place in the tile. Padding repeats the last entry.
+  KOKKOS_INLINE_FUNCTION int operator[](int k) const { return min(first_ + k * step_, entries_ - 1); }
+
+ private:
+  int entries_;
+  int first_;
+  int step_;
+};
 
 template <class Exec, class Index>
 struct WriteTileIndices : GroupKernel {
@@ -113,36 +129,49 @@ struct WriteTileIndices : GroupKernel {
     tile.first_index_byte = starts[number][TileCount::index_bytes];
     L::barrier();
     if (L::id() == 0) tiles[number] = tile;
-    const std::int64_t tile_end = links[number].first_entry + tile.entries;
-    const std::int64_t row_limit = min(a.rows, std::int64_t{tile.first_row} + tile.entries);
+    const std::int64_t first_entry = links[number].first_entry;
 
-    for_each_strip<Exec>(tile, links[number], [&](int done, int lanes, std::int64_t first, int count) {
+    for (int done = 0; done < tile.strips(); done += L::width) {
+      const int lanes = min(tile.strips() - done, L::width);
+      const std::uint32_t ends = find_ends(tile, first_entry, (done + L::id()) * strip_length);
+      const StripEntries<Exec> entries(tile, done, ends);
+      if (L::id() >= lanes) continue;
+      row_ends[tile.first_strip + done + L::id()] = static_cast<std::uint8_t>(ends);
       Strip<Index> wide;
       Strip<NarrowColumn> narrow;
-      std::uint32_t ends = 0;
-      std::int64_t row = a.row_of(first, tile.first_row, row_limit);
       SPALIER_UNROLL
       for (int k = 0; k < strip_length; ++k) {
-        wide[k] = a.column(first + min(k, count - 1));
+        wide[k] = a.column(first_entry + entries[k]);
         narrow[k] = static_cast<NarrowColumn>(wide[k] - tile.lowest_column);
-        if (k < count && first + k + 1 == min(a.offsets[row + 1], tile_end)) {
-          ends |= 1U << k;
-          ++row;
-        }
       }
-      row_ends[tile.first_strip + done + L::id()] = static_cast<std::uint8_t>(ends);
       unsigned char* const target = indices + tile.first_index_byte;
       if (tile.encoding == ColumnEncoding::narrow) {
         narrow.write(reinterpret_cast<NarrowColumn*>(target) + done * strip_length, L::id(), lanes);
       } else {
         wide.write(reinterpret_cast<Index*>(target) + done * strip_length, L::id(), lanes);
       }
-    });
+    }
+  }
+
+ private:
+  /// The marks of the strip that begins at entry `first` of the tile.
+  KOKKOS_INLINE_FUNCTION std::uint32_t find_ends(const Tile<Index>& tile, std::int64_t first_entry, int first) const {
+    if (first >= tile.entries) return 0;
+    std::int64_t row = a.row_of(first_entry + first, tile.first_row, min(a.rows, std::int64_t{tile.first_row} + tile.entries));
+    std::uint32_t ends = 0;
+    for (std::int64_t end = 0; end < tile.entries; ++row) {
+      end = min<std::int64_t>(a.offsets[row + 1] - first_entry, tile.entries);
+      if (end > first + strip_length) break;
+      ends |= 1U << (end - 1 - first);
+    }
+    return ends;
   }
 };
 
 template <class Exec, class Value, class Index, class Source>
 struct WriteTileValues : GroupKernel {
+  using L = Lanes<Exec>;
+
   TilesRef<Index> a;
   Positions origins;  ///< of the tiles' entries in the whole matrix; empty if they are all of it
   ValueSource<Source> source;
@@ -150,14 +179,19 @@ struct WriteTileValues : GroupKernel {
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const Tile<Index> tile = a.tiles[number];
-    for_each_strip<Exec>(tile, a.links[number], [&](int done, int lanes, std::int64_t first, int count) {
+    const std::int64_t first_entry = a.links[number].first_entry;
+    for (int done = 0; done < tile.strips(); done += L::width) {
+      const int lanes = min(tile.strips() - done, L::width);
+      const StripEntries<Exec> entries(tile, done, L::id() < lanes ? a.row_ends[tile.first_strip + done + L::id()] : 0U);
+      if (L::id() >= lanes) continue;
       Strip<Value> strip;
       SPALIER_UNROLL
       for (int k = 0; k < strip_length; ++k) {
-        strip[k] = k < count ? convert<Value>(source[origins.empty() ? first + k : origins[first + k]]) : Value(0);
+        const std::int64_t entry = first_entry + entries[k];
+        strip[k] = convert<Value>(source[origins.empty() ? entry : origins[entry]]);
       }
-      strip.write(values + (tile.first_strip + done) * strip_length, Lanes<Exec>::id(), lanes);
-    });
+      strip.write(values + (tile.first_strip + done) * strip_length, L::id(), lanes);
+    }
   }
 };
 

@@ -6,41 +6,64 @@ namespace spalier::detail::gpu_tuning {
 
 /// Lane groups that keep a large GPU busy. With fewer, latency counts, and work is cut finer.
 inline constexpr int groups_to_fill_device = 4096;
+/// Lane groups on a multiprocessor. More hide latency, but leave each thread fewer registers (48).
+inline constexpr int resident_groups = 40;
+/// The same for the kernels that need 64 registers.
+inline constexpr int roomy_resident_groups = 32;
+
+// The choice of a prepared layout.
+
+/// Below this many entries a product costs little more than its launch, and bins are quickest.
+inline constexpr int entries_always_binned = 750'000;
+/// Above this many, tiles repay their longer chain of instructions by moving fewer bytes than bins.
+inline constexpr int most_entries_binned = 3'000'000;
+/// Fewer slices leave too much of the device idle.
+inline constexpr int fewest_slices = 1024;
+/// Slices need this share of their lanes' steps to have an entry, and this share of all the entries.
+inline constexpr int slice_fill_percent = 80;
+inline constexpr int sliced_entries_percent = 75;
 
 // Plain products.
 
 /// Entries that a lane loads before it uses any. More hide latency, and cost registers and scratch.
 inline constexpr int plain_unroll = 8;
-inline constexpr int plain_resident_teams = 10;
 /// Rounds of loads that a group of average rows should fill. More amortise reading the offsets.
 inline constexpr int plain_rounds_per_group = 3;
 /// The most rounds in a piece of a heavy group. Longer pieces need fewer searches, and balance worse.
 inline constexpr int plain_rounds_per_piece = 8;
 /// Products that a row's lane may have to add in a round before the whole group helps.
-inline constexpr int plain_products_per_lane = 24;
+inline constexpr int plain_products_per_lane = 48;
+/// In a transposed product, rows with at most this many lanes each are walked side by side if they
+/// are of like length. Longer rows find more neighbouring columns within themselves.
+inline constexpr int scatter_lanes_side_by_side = 2;
 
 // Slices.
 
-/// Entries that a lane loads before it uses any.
-inline constexpr int slice_unroll = 4;
-inline constexpr int slice_resident_teams = 16;
-/// Lines of values that a slice asks for while its indices are on their way.
+/// Entries that a lane loads before it uses any. It must divide the lanes of a GPU's group.
+inline constexpr int slice_unroll = 8;
+/// Lines of values that a slice of runs asks for while its runs are on their way. More crowd the L2 cache.
 inline constexpr int slice_prefetch_lines = 16;
 /// A row leaves its slice for the tiles if it is longer than this many of the slice's average rows,
 inline constexpr int outlier_ratio = 4;
 /// and longer than this, below which the detour costs more than the idle lanes.
 inline constexpr int outlier_length = 32;
-/// Diagonals that a slice may have per 100 entries of its longest row. Each is a step for all lanes.
-inline constexpr int diagonals_percent = 125;
-/// Slices are chosen if at least this share of their lanes' steps has an entry.
-inline constexpr int slice_fill_percent = 60;
-/// A matrix too small to fill the device is sliced only if its slices take at most this many steps.
-inline constexpr int small_slice_steps = 8;
+/// Runs that a slice may have per 100 entries of its longest row. Each is a step for all lanes.
+inline constexpr int runs_percent = 125;
 
 // Tiles.
 
-inline constexpr int tile_resident_teams = 10;
+/// Irregular rows gather from all over x, so neighbouring tiles gain from sharing an L1 cache.
+inline constexpr int tile_team_groups = 20;
 /// The most rounds of loads in a tile. More split fewer rows, and balance worse.
-inline constexpr int tile_rounds = 4;
+inline constexpr int tile_rounds = 2;
+
+// Bins.
+
+/// Entries that a lane loads at once. A row gets enough lanes to need no second round.
+inline constexpr int bin_unroll = 8;
+/// The most lane groups that share a row without going through memory. Larger teams spread less evenly.
+inline constexpr int bin_team_groups = 4;
+/// The rounds of a whole team after which a row is cut into pieces. Joining those costs about two.
+inline constexpr int bin_rounds_before_split = 3;
 
 }  // namespace spalier::detail::gpu_tuning

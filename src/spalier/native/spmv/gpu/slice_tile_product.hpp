@@ -9,14 +9,16 @@
 namespace spalier::detail {
 
 template <class Exec, class Value, class Index, class Ops, bool has_slices, bool has_tiles>
-struct LayoutProduct {
+struct SliceTileProduct {
   using Sum = typename Ops::Sum;
   using OfTiles = TileProduct<Exec, Value, Index, Ops>;
 
   static constexpr int scratch_bytes = has_tiles ? OfTiles::scratch_bytes : 0;
-  static constexpr int resident_teams = is_complex<Sum> || sizeof(Index) == 8 ? 1
-                                        : has_tiles ? gpu_tuning::tile_resident_teams
-                                                    : gpu_tuning::slice_resident_teams;
+  static constexpr int team_groups = has_slices ? GroupKernel::team_groups : gpu_tuning::tile_team_groups;
+  static constexpr int resident_groups =
+      is_complex<Sum> ? team_groups
+      : (has_slices && has_tiles) || sizeof(Index) == 8 ? gpu_tuning::roomy_resident_groups
+                                                        : gpu_tuning::resident_groups;
 
   SlicesRef<Exec, Index> slices;
   const Value* slice_values;

@@ -1,27 +1,19 @@
-// The GPU's prepared layout: slices for the regular rows and tiles for the others. It holds the
+// The GPU's prepared layout for large matrices: slices for the regular rows and tiles for the others. It holds the
 // pattern; the values are one array, of any type, with the slices' first.
 #pragma once
 
-#include <spalier/native/spmv/gpu/layout_product.hpp>
+#include <spalier/native/spmv/gpu/slice_tile_product.hpp>
 #include <spalier/native/spmv/gpu/slices_build.hpp>
 #include <spalier/native/spmv/gpu/tiles_build.hpp>
 
-#include <optional>
-
 namespace spalier::detail {
 
-enum class GpuStorage {
-  sliced,  ///< slices, and tiles for the rows that are far longer than their neighbours
-  tiled    ///< tiles, and slices only to write the empty rows
-};
-
 template <class Exec, class Index>
-class GpuLayout {
+class SliceTileLayout {
  public:
-  /// Chooses the storage from the rows' lengths unless it is given. `a` has entries.
-  GpuLayout(const Exec& exec, const CsrPattern<Index>& a, std::optional<GpuStorage> storage);
+  /// `a` has entries. The rows that the plan leaves out of the slices go to the tiles.
+  SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a, const SlicePlan<Exec, Index>& plan);
 
-  GpuStorage storage() const { return storage_; }
   std::int64_t value_count() const { return first_tile_value() + row_ends_.size() * strip_length; }
 
   std::int64_t bytes() const {
@@ -32,8 +24,7 @@ class GpuLayout {
 
   std::string describe() const {
     return join(slice_entries_, " entries in ", slices_.size(), " slices and the rest in ", tiles_.size(),
-                " tiles, with ", slice_indices_.bytes() + tile_indices_.bytes(), " bytes of indices",
-                reason_.empty() ? "" : "; ", reason_);
+                " tiles, with ", slice_indices_.bytes() + tile_indices_.bytes(), " bytes of indices");
   }
 
   template <class Value, class Source>
@@ -62,8 +53,6 @@ class GpuLayout {
   }
 
  private:
-  SliceCounts plan_slices(const Exec& exec, const CsrPattern<Index>& a, SliceCounts* counts);
-  void choose_storage(const CsrPattern<Index>& a, const SliceCounts& total);
   void build_tiles(const Exec& exec, const CsrPattern<Index>& a);
 
   std::int64_t first_tile_value() const { return round_up(slice_entries_, strip_length); }
@@ -79,12 +68,9 @@ class GpuLayout {
   template <bool has_slices, bool has_tiles, class Value, class Ops>
   void launch(const char* label, const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
     for_each_group(label, exec, tiles_.size() + slices_.size(),
-                   LayoutProduct<Exec, Value, Index, Ops, has_slices, has_tiles>{
+                   SliceTileProduct<Exec, Value, Index, Ops, has_slices, has_tiles>{
                        slices(), values, tiles(), values + first_tile_value(), ops, {exec, workspace, tiles_.size()}});
   }
-
-  GpuStorage storage_;
-  std::string reason_;
 
   std::int64_t slice_entries_ = 0;
   Array<Slice<Exec, Index>> slices_;
@@ -101,34 +87,25 @@ class GpuLayout {
 };
 
 template <class Exec, class Index>
-GpuLayout<Exec, Index>::GpuLayout(const Exec& exec, const CsrPattern<Index>& a, std::optional<GpuStorage> storage)
-    : storage_(storage.value_or(GpuStorage::sliced)) {
-  const std::int64_t count = divide_up(a.rows, Lanes<Exec>::width);
-  const std::int64_t lanes = count * Lanes<Exec>::width;
-  slices_ = allocate<Slice<Exec, Index>>("spalier::slices", exec, count);
-  const auto counts = allocate<SliceCounts>("spalier::slices::counts", exec, count);
-  SliceCounts total = plan_slices(exec, a, counts.data());
-  if (!storage) {
-    choose_storage(a, total);
-    if (storage_ == GpuStorage::tiled) total = plan_slices(exec, a, counts.data());
-  }
-
+SliceTileLayout<Exec, Index>::SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a, const SlicePlan<Exec, Index>& plan) {
+  const SliceCounts& total = plan.total;
   const std::int64_t tile_rows = total[SliceCount::outlier_rows];
   const std::int64_t tile_entries = total[SliceCount::outlier_entries];
   if (tile_rows == a.rows) {
-    slices_ = {};
     build_tiles(exec, a);
     return;
   }
 
+  slices_ = plan.slices;
+  const std::int64_t lanes = slices_.size() * Lanes<Exec>::width;
   slice_entries_ = total[SliceCount::values];
   lengths_ = allocate<std::uint8_t>("spalier::slices::lengths", exec, total[SliceCount::indexed_slices] > 0 ? lanes : 0);
   slice_indices_ = allocate<unsigned char>("spalier::slices::indices", exec, total[SliceCount::index_bytes]);
   source_offsets_ = PositionArray("spalier::slices::source_offsets", exec, slice_entries_ > 0 ? lanes : 0, a.nnz);
   tile_rows_ = allocate<Index>("spalier::tiles::rows", exec, tile_rows);
   const PositionArray tile_offsets("spalier::tiles::offsets", exec, tile_rows > 0 ? tile_rows + 1 : 0, a.nnz);
-  for_each_group("spalier::slices::indices", exec, count,
-                 WriteSliceIndices<Exec, Index>{{}, a, counts.data(), slices_.data(), lengths_.data(),
+  for_each_group("spalier::slices::indices", exec, slices_.size(),
+                 WriteSliceIndices<Exec, Index>{{}, a, plan.starts.data(), slices_.data(), lengths_.data(),
                                                 slice_indices_.data(), source_offsets_.writer(),
                                                 tile_rows_.data(), tile_offsets.writer()});
   if (tile_rows == 0) return;
@@ -142,29 +119,7 @@ GpuLayout<Exec, Index>::GpuLayout(const Exec& exec, const CsrPattern<Index>& a, 
 }
 
 template <class Exec, class Index>
-SliceCounts GpuLayout<Exec, Index>::plan_slices(const Exec& exec, const CsrPattern<Index>& a, SliceCounts* counts) {
-  for_each_group("spalier::slices::plan", exec, slices_.size(),
-                 PlanSlices<Exec, Index>{{}, a, storage_ == GpuStorage::tiled, slices_.data(), counts});
-  return exclusive_scan("spalier::slices::place", exec, counts, slices_.size());
-}
-
-template <class Exec, class Index>
-void GpuLayout<Exec, Index>::choose_storage(const CsrPattern<Index>& a, const SliceCounts& total) {
-  const std::int64_t steps = total[SliceCount::steps];
-  const std::int64_t fill_percent = steps == 0 ? 0 : 100 * total[SliceCount::values] / (steps * Lanes<Exec>::width);
-  storage_ = GpuStorage::tiled;
-  if (4 * total[SliceCount::outlier_entries] > a.nnz) {
-    reason_ = "over a quarter of the entries are in rows too long for a slice";
-  } else if (slices_.size() < gpu_tuning::groups_to_fill_device && steps > slices_.size() * gpu_tuning::small_slice_steps) {
-    reason_ = "too few rows to fill the device with a lane each";
-  } else {
-    reason_ = join("the rows fill ", fill_percent, "% of their slices");
-    if (fill_percent >= gpu_tuning::slice_fill_percent) storage_ = GpuStorage::sliced;
-  }
-}
-
-template <class Exec, class Index>
-void GpuLayout<Exec, Index>::build_tiles(const Exec& exec, const CsrPattern<Index>& a) {
+void SliceTileLayout<Exec, Index>::build_tiles(const Exec& exec, const CsrPattern<Index>& a) {
   const int length = tile_length<Exec>(a.nnz);
   const std::int64_t count = divide_up(a.nnz, length);
   tiles_ = allocate<Tile<Index>>("spalier::tiles", exec, count);

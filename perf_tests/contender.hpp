@@ -1,0 +1,61 @@
+// One way of computing the product that is being timed.
+#pragma once
+
+#include "arguments.hpp"
+
+#include <spalier/spalier.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace spalier::bench {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+
+/// y = op(A) x, with everything on the device.
+template <class Value>
+struct Product {
+  CsrMatrix<Value> a;
+  CsrMatrix<Value> explicit_op;  ///< op(A) as a matrix of its own; `a` itself for Op::normal
+  Op op;
+  Kokkos::View<Value*> x;
+  Kokkos::View<Value*> y;
+};
+
+/// A contender that is ready to run.
+struct Runner {
+  std::function<void()> multiply;
+  std::string detail = {};
+  double bytes = 0;                   ///< that it holds beside the matrix, where known
+  std::function<void()> update = {};  ///< takes new values, where it can
+};
+
+struct Contender {
+  std::string library;  ///< as in --backend
+  /// "plain" has no set-up; "prepared" has; "explicit" is prepared on op(A) as a matrix of its own.
+  /// Where a library has several contenders in one mode, the fastest is reported.
+  std::string mode;
+  std::function<Runner()> set_up;  ///< is timed; throws if the library cannot do the product
+};
+
+/// Each adds the contenders of one library, and is defined only if that library was found.
+template <class Value>
+void add_spalier(const Product<Value>& product, const std::string& algorithm, std::vector<Contender>& contenders);
+template <class Value>
+void add_cusparse(const Product<Value>& product, std::vector<Contender>& contenders);
+template <class Value>
+void add_kokkos_kernels(const Product<Value>& product, std::vector<Contender>& contenders);
+template <class Value>
+void add_mkl(const Product<Value>& product, std::vector<Contender>& contenders);
+template <class Value>
+void add_eigen(const Product<Value>& product, std::vector<Contender>& contenders);
+
+/// The value types that spalier-bench was built for, as a list for macros.
+#ifdef SPALIER_BENCH_ALL_TYPES
+#define SPALIER_BENCH_TYPES(X) X(double) X(float) X(Kokkos::complex<double>) X(Kokkos::complex<float>)
+#else
+#define SPALIER_BENCH_TYPES(X) X(double)
+#endif
+
+}  // namespace spalier::bench

@@ -1,0 +1,11 @@
+// What the results were measured on.
+#pragma once
+
+#include <string>
+
+namespace spalier::bench {
+
+/// The device or processor, the back end, and the versions that matter to the figures.
+std::string describe_machine();
+
+}  // namespace spalier::bench

@@ -1,0 +1,126 @@
+// spalier-bench: a Google Benchmark for each matrix and operation. Its counters carry every
+// contender's figures to the JSON file, and a reporter prints them as a table.
+#include "machine.hpp"
+#include "race.hpp"
+#include "spmv_benchmark.hpp"
+
+#include <iostream>
+#include <utility>
+
+namespace spalier::bench {
+namespace {
+
+void export_counters(const Result& result, benchmark::State& state) {
+  state.counters = {{"rows", result.rows},           {"cols", result.cols},
+                    {"nnz", result.nnz},             {"csr_bytes", result.csr_bytes},
+                    {"floor_bytes", result.floor_bytes}, {"bandwidth", result.bandwidth}};
+  for (const Measurement& m : result.measurements) {
+    const std::string prefix = m.library + "." + m.mode + ".";
+    if (!m.failure.empty()) {
+      state.counters[prefix + "failed"] = 1;
+      continue;
+    }
+    state.counters[prefix + "seconds"] = m.seconds;
+    state.counters[prefix + "spread"] = m.spread;
+    state.counters[prefix + "set_up_seconds"] = m.set_up_seconds;
+    if (m.update_seconds > 0) state.counters[prefix + "update_seconds"] = m.update_seconds;
+    if (m.bytes > 0) state.counters[prefix + "bytes"] = m.bytes;
+  }
+}
+
+class Session : public benchmark::BenchmarkReporter {
+ public:
+  explicit Session(const Arguments& arguments) : arguments_(arguments), bandwidth_(copy_bandwidth()) {
+    for (const Problem& problem : arguments.problems) {
+      for (const Op op : arguments.ops) {
+        const std::string name = detail::join("spmv/", problem.name, "/", name_of(op), "/", arguments.type);
+        // The library owns what it registers, which the analyser cannot see.
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
+        benchmark::RegisterBenchmark(name.c_str(), [this, &problem, op](benchmark::State& state) { run(state, problem, op); })
+            ->Iterations(arguments.repeats)
+            ->UseManualTime()
+            ->Unit(benchmark::kMicrosecond);
+      }
+    }
+  }
+
+  bool ReportContext(const Context& /*context*/) override {
+    std::cout << describe_machine() << "; a copy moves " << std::lround(bandwidth_ / 1e9) << " GB/s\n";
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& /*runs*/) override { std::cout << std::exchange(tables_, {}) << std::flush; }
+
+  /// Whether a matrix could not be had, or Spalier failed on one. A peer's failure is only listed.
+  bool failed() const { return failed_; }
+
+ private:
+  void run(benchmark::State& state, const Problem& problem, Op op) {
+    const std::string title = detail::join(problem.name, ", ", name_of(op), ", ", arguments_.type);
+    std::cerr << '[' << ++started_ << '/' << arguments_.problems.size() * arguments_.ops.size() << "] " << title << '\n';
+    try {
+      if (loaded_ != &problem) pattern_ = problem.make();
+      loaded_ = &problem;
+      Result result = benchmark_spmv(state, pattern_, op, arguments_);
+      result.title = title;
+      result.bandwidth = bandwidth_;
+      export_counters(result, state);
+      state.SetLabel(problem.set);
+      tables_ += table_of(result);
+      for (const Measurement& m : result.measurements) failed_ |= m.library == "native" && !m.failure.empty();
+    } catch (const std::exception& error) {
+      std::cerr << "spalier-bench: " << error.what() << '\n';
+      state.SkipWithError(error.what());
+      failed_ = true;
+    }
+  }
+
+  const Arguments& arguments_;
+  double bandwidth_;
+  const Problem* loaded_ = nullptr;
+  Pattern pattern_;
+  std::string tables_;
+  int started_ = 0;
+  bool failed_ = false;
+};
+
+int run_benchmarks(const Arguments& arguments) {
+  std::vector<std::string> words{"spalier-bench"};
+  words.insert(words.end(), arguments.passed_on.begin(), arguments.passed_on.end());
+  if (!arguments.json.empty()) words.insert(words.end(), {"--benchmark_out=" + arguments.json, "--benchmark_out_format=json"});
+  std::vector<char*> pointers;
+  pointers.reserve(words.size());
+  for (std::string& word : words) pointers.push_back(word.data());
+  int count = static_cast<int>(pointers.size());
+  benchmark::Initialize(&count, pointers.data());
+  if (benchmark::ReportUnrecognizedArguments(count, pointers.data())) return 2;
+
+  benchmark::AddCustomContext("machine", describe_machine());
+  benchmark::AddCustomContext("threads", std::to_string(detail::is_cpu<Exec> ? Exec().concurrency() : 0));
+  Session session(arguments);
+  benchmark::RunSpecifiedBenchmarks(&session);
+  benchmark::Shutdown();
+  return session.failed() ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace spalier::bench
+
+int main(int argc, char** argv) {
+  namespace bench = spalier::bench;
+  try {
+    const bench::Arguments arguments = bench::parse_arguments({argv + 1, argv + argc});
+    if (arguments.help) {
+      std::cout << bench::usage();
+      return 0;
+    }
+    const Kokkos::ScopeGuard kokkos(argc, argv);
+    return bench::run_benchmarks(arguments);
+  } catch (const std::invalid_argument& error) {
+    std::cerr << "spalier-bench: " << error.what() << "\nTry spalier-bench --help.\n";
+    return 2;
+  } catch (const std::exception& error) {
+    std::cerr << "spalier-bench: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,35 @@
+// What one benchmark found.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace spalier::bench {
+
+/// One library in one mode. Times are in seconds.
+struct Measurement {
+  std::string library;
+  std::string mode;
+  std::string detail;
+  std::string failure;  ///< why there is no time, or empty
+  double seconds = 0;   ///< the median sample
+  double spread = 0;    ///< the samples' interquartile range over their median
+  double set_up_seconds = 0;
+  double update_seconds = 0;
+  double bytes = 0;
+};
+
+struct Result {
+  std::string title;
+  double rows = 0, cols = 0, nnz = 0;
+  double flops = 0;
+  double csr_bytes = 0;
+  double floor_bytes = 0;  ///< CSR's, and each vector once
+  double bandwidth = 0;    ///< of a copy, in bytes read and written per second
+  std::vector<Measurement> measurements;
+};
+
+/// The table for people.
+std::string table_of(const Result& result);
+
+}  // namespace spalier::bench
