@@ -1,5 +1,6 @@
-// Solves A x = b by conjugate gradients with a Jacobi preconditioner, where b is A times a vector of
-// ones. A is a symmetric or Hermitian positive definite Matrix Market file, or else a Poisson problem.
+// Solves A x = b by conjugate gradients with a Jacobi preconditioner, where b is A times a vector
+// of ones. A is a symmetric or Hermitian positive definite Matrix Market file, or else a Poisson
+// problem.
 #include <spalier/spalier.hpp>
 
 #include <KokkosBlas1_axpby.hpp>
@@ -46,7 +47,8 @@ Kokkos::View<Value*> inverse_diagonal(const Exec& exec, const sp::CsrMatrix<Valu
   for (std::int64_t row = 0; row < A.rows(); ++row) {
     const double pivot = Kokkos::complex<double>(on_host(row)).real();
     if (!(pivot > 0)) {
-      throw std::runtime_error("the matrix is not positive definite: diagonal entry " + std::to_string(row + 1) + " is not positive");
+      throw std::runtime_error("the matrix is not positive definite: diagonal entry " +
+                               std::to_string(row + 1) + " is not positive");
     }
     on_host(row) = 1 / pivot;
   }
@@ -56,14 +58,16 @@ Kokkos::View<Value*> inverse_diagonal(const Exec& exec, const sp::CsrMatrix<Valu
 
 /// Solves from x = 0, and returns the number of iterations.
 template <class Value, class Vector>
-std::int64_t conjugate_gradient(const Exec& exec, const sp::PreparedMatrix<Value>& A, const Vector& jacobi,
-                                const Vector& b, const Vector& x) {
+std::int64_t conjugate_gradient(const Exec& exec, const sp::PreparedMatrix<Value>& A,
+                                const Vector& jacobi, const Vector& b, const Vector& x) {
   const Vector r("r", A.rows());
   const Vector z("z", A.rows());
   const Vector p("p", A.rows());
   const Vector q("q", A.rows());
   // These products are real for a Hermitian matrix.
-  const auto dot = [](const Vector& u, const Vector& v) { return Kokkos::complex<double>(KokkosBlas::dot(u, v)).real(); };
+  const auto dot = [](const Vector& u, const Vector& v) {
+    return Kokkos::complex<double>(KokkosBlas::dot(u, v)).real();
+  };
   const double goal = tolerance * KokkosBlas::nrm2(b);
   const std::int64_t limit = 10 * A.rows();
 
@@ -76,7 +80,8 @@ std::int64_t conjugate_gradient(const Exec& exec, const sp::PreparedMatrix<Value
     KokkosBlas::axpby(Value(1), z, Value(rho / previous_rho), p);
     sp::spmv(exec, 1.0, A, p, 0.0, q);
     const double curvature = dot(p, q);
-    if (!(curvature > 0)) throw std::runtime_error("the matrix is not positive definite: p' A p is not positive");
+    if (!(curvature > 0))
+      throw std::runtime_error("the matrix is not positive definite: p' A p is not positive");
     KokkosBlas::axpy(Value(rho / curvature), p, x);
     KokkosBlas::axpy(Value(-rho / curvature), q, r);
     previous_rho = rho;
@@ -100,8 +105,10 @@ void solve(const HostMatrix<Value>& on_host) {
   sp::spmv(exec, 1.0, P, r, 0.0, b);
   // b - adjoint(A) 1 vanishes if A is Hermitian, which conjugate gradients need.
   sp::spmv(exec, -1.0, sp::adjoint(A), r, 1.0, b, x);
-  if (KokkosBlas::nrm2(x) > 1e-10 * KokkosBlas::nrm2(A.values())) throw std::runtime_error("the matrix is not symmetric or Hermitian");
-  if (KokkosBlas::nrm2(b) == 0) throw std::runtime_error("the matrix is singular or empty: its rows sum to zero");
+  if (KokkosBlas::nrm2(x) > 1e-10 * KokkosBlas::nrm2(A.values()))
+    throw std::runtime_error("the matrix is not symmetric or Hermitian");
+  if (KokkosBlas::nrm2(b) == 0)
+    throw std::runtime_error("the matrix is singular or empty: its rows sum to zero");
   Kokkos::deep_copy(exec, x, Value(0));
 
   const Vector jacobi = inverse_diagonal(exec, A);
@@ -113,8 +120,9 @@ void solve(const HostMatrix<Value>& on_host) {
   const double residual = KokkosBlas::nrm2(r) / KokkosBlas::nrm2(b);
   // The true residual drifts a little from the one that the iteration carries.
   const bool converged = residual <= 10 * tolerance;
-  std::printf("%s %lld iterations, in %.3g s; relative residual %.2e\n", converged ? "Converged after" : "Stopped after",
-              static_cast<long long>(iterations), seconds, residual);
+  std::printf("%s %lld iterations, in %.3g s; relative residual %.2e\n",
+              converged ? "Converged after" : "Stopped after", static_cast<long long>(iterations),
+              seconds, residual);
   if (!converged) throw std::runtime_error("no convergence");
 }
 
@@ -123,7 +131,9 @@ void solve(const HostMatrix<Value>& on_host) {
 int main(int argc, char** argv) try {
   const std::string first = argc > 1 ? argv[1] : "";
   if (first == "--help" || first == "-h") {
-    std::puts("Usage: conjugate_gradient [FILE]\nSolves a Matrix Market file's system, or a Poisson problem.");
+    std::puts(
+        "Usage: conjugate_gradient [FILE]\nSolves a Matrix Market file's system, or a Poisson "
+        "problem.");
     return 0;
   }
   const Kokkos::ScopeGuard kokkos(argc, argv);

@@ -16,18 +16,22 @@ std::string listed(const std::vector<std::string>& words) {
   return text;
 }
 
-std::size_t position(const std::string& option, const std::string& word, const std::vector<std::string>& known) {
+std::size_t position(const std::string& option, const std::string& word,
+                     const std::vector<std::string>& known) {
   const auto found = std::find(known.begin(), known.end(), word);
   if (found == known.end()) {
-    throw std::invalid_argument(option + "=" + word + " is not one of this build's: " + listed(known));
+    throw std::invalid_argument(option + "=" + word +
+                                " is not one of this build's: " + listed(known));
   }
   return found - known.begin();
 }
 
-std::vector<std::string> choices(const std::string& option, const std::string& list, const std::vector<std::string>& known) {
+std::vector<std::string> choices(const std::string& option, const std::string& list,
+                                 const std::vector<std::string>& known) {
   std::vector<std::string> words;
   std::istringstream stream(list + ",");
-  for (std::string word; std::getline(stream, word, ',');) words.push_back(known[position(option, word, known)]);
+  for (std::string word; std::getline(stream, word, ',');)
+    words.push_back(known[position(option, word, known)]);
   return words;
 }
 
@@ -45,7 +49,8 @@ void apply_option(const std::string& word, Arguments& arguments, SuiteSettings& 
     arguments.type = built_types()[position(option, value, built_types())];
   } else if (option == "--op") {
     arguments.ops.clear();
-    for (const std::string& op : choices(option, value, op_names)) arguments.ops.push_back(static_cast<Op>(position(option, op, op_names)));
+    for (const std::string& op : choices(option, value, op_names))
+      arguments.ops.push_back(static_cast<Op>(position(option, op, op_names)));
   } else if (option == "--backend") {
     arguments.backends = choices(option, value, built_backends());
   } else if (option == "--algorithm") {
@@ -57,7 +62,8 @@ void apply_option(const std::string& word, Arguments& arguments, SuiteSettings& 
   } else if (option == "--repeats") {
     const char* const end = value.data() + value.size();
     const auto [stop, error] = std::from_chars(value.data(), end, arguments.repeats);
-    if (error != std::errc() || stop != end || arguments.repeats < 1) throw std::invalid_argument(word + " is not a positive number");
+    if (error != std::errc() || stop != end || arguments.repeats < 1)
+      throw std::invalid_argument(word + " is not a positive number");
   } else {
     throw std::invalid_argument(option + " is unknown");
   }
@@ -99,9 +105,12 @@ MATRIX is one of
   generated, repeated, large (those two), real, suite (all)   sets of these
 
 Options:
-  --type=TYPE        )" + listed(built_types()) + R"( (default: double)
-  --op=OP,...        )" + listed(op_names) + R"( (default: normal)
-  --backend=NAME,... )" + listed(built_backends()) + R"( (default: all)
+  --type=TYPE        )" +
+         listed(built_types()) + R"( (default: double)
+  --op=OP,...        )" +
+         listed(op_names) + R"( (default: normal)
+  --backend=NAME,... )" +
+         listed(built_backends()) + R"( (default: all)
   --algorithm=NAME   force an algorithm on Spalier's prepared matrix
   --matrices=DIR     the folder of the real matrices
   --shrink           cut the generated set to about 20 million entries, for a CPU
@@ -115,7 +124,8 @@ Options that start with --kokkos- or --benchmark_ go to Kokkos and Google Benchm
 
 Arguments parse_arguments(const std::vector<std::string>& words) {
   Arguments arguments;
-  arguments.help = std::any_of(words.begin(), words.end(), [](const std::string& w) { return w == "--help" || w == "-h"; });
+  arguments.help = std::any_of(words.begin(), words.end(),
+                               [](const std::string& w) { return w == "--help" || w == "-h"; });
   if (arguments.help) return arguments;
 
   SuiteSettings suite{SPALIER_MATRIX_DIR};
@@ -128,11 +138,14 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
       operands.push_back(word);
     }
   }
-  if (operands.empty()) throw std::invalid_argument("name an operation and a matrix, as in: spmv 7pt-64");
-  if (operands[0] != "spmv") throw std::invalid_argument("the operation \"" + operands[0] + "\" is unknown (known: spmv)");
+  if (operands.empty())
+    throw std::invalid_argument("name an operation and a matrix, as in: spmv 7pt-64");
+  if (operands[0] != "spmv")
+    throw std::invalid_argument("the operation \"" + operands[0] + "\" is unknown (known: spmv)");
   if (operands.size() == 1) throw std::invalid_argument("name a matrix after spmv");
   for (auto word = operands.begin() + 1; word != operands.end(); ++word) {
-    for (Problem& problem : problems_named(*word, suite)) arguments.problems.push_back(std::move(problem));
+    for (Problem& problem : problems_named(*word, suite))
+      arguments.problems.push_back(std::move(problem));
   }
   return arguments;
 }

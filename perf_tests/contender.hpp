@@ -41,7 +41,8 @@ struct Contender {
 
 /// Each adds the contenders of one library, and is defined only if that library was found.
 template <class Value>
-void add_spalier(const Product<Value>& product, const std::string& algorithm, std::vector<Contender>& contenders);
+void add_spalier(const Product<Value>& product, const std::string& algorithm,
+                 std::vector<Contender>& contenders);
 template <class Value>
 void add_cusparse(const Product<Value>& product, std::vector<Contender>& contenders);
 template <class Value>
@@ -53,7 +54,8 @@ void add_eigen(const Product<Value>& product, std::vector<Contender>& contenders
 
 /// The value types that spalier-bench was built for, as a list for macros.
 #ifdef SPALIER_BENCH_ALL_TYPES
-#define SPALIER_BENCH_TYPES(X) X(double) X(float) X(Kokkos::complex<double>) X(Kokkos::complex<float>)
+#define SPALIER_BENCH_TYPES(X) \
+  X(double) X(float) X(Kokkos::complex<double>) X(Kokkos::complex<float>)
 #else
 #define SPALIER_BENCH_TYPES(X) X(double)
 #endif

@@ -28,8 +28,10 @@ void add_stencil_row(Pattern& a, int node, int n, int points, int unknowns) {
     const int dy = neighbour / 3 % 3 - 1;
     const int dz = neighbour / 9 - 1;
     if (points == 7 && dx * dx + dy * dy + dz * dz > 1) continue;
-    if (!inside(node % n + dx) || !inside(node / n % n + dy) || !inside(node / n / n + dz)) continue;
-    for (int k = 0; k < unknowns; ++k) a.indices.push_back((node + dx + n * (dy + n * dz)) * unknowns + k);
+    if (!inside(node % n + dx) || !inside(node / n % n + dy) || !inside(node / n / n + dz))
+      continue;
+    for (int k = 0; k < unknowns; ++k)
+      a.indices.push_back((node + dx + n * (dy + n * dz)) * unknowns + k);
   }
   end_row(a);
 }
@@ -72,7 +74,8 @@ Pattern rmat(int scale) {
   Pattern a;
   a.cols = n;
   for (int row = 0; row < n; ++row) {
-    a.indices.insert(a.indices.end(), columns.begin() + (row == 0 ? 0 : next[row - 1]), columns.begin() + next[row]);
+    a.indices.insert(a.indices.end(), columns.begin() + (row == 0 ? 0 : next[row - 1]),
+                     columns.begin() + next[row]);
     end_random_row(a);
   }
   return a;
@@ -84,7 +87,8 @@ Pattern uniform(int scale) {
   Pattern a;
   a.cols = 1 << scale;
   while (a.rows < a.cols) {
-    for (int k = 0; k < columns_per_row; ++k) a.indices.push_back(static_cast<int>(random() % a.cols));
+    for (int k = 0; k < columns_per_row; ++k)
+      a.indices.push_back(static_cast<int>(random() % a.cols));
     end_random_row(a);
   }
   return a;
@@ -94,7 +98,8 @@ Pattern repeated(const Pattern& block, std::int64_t entries) {
   Pattern a;
   for (; a.nnz() < entries; a.cols += block.cols) {
     for (int row = 0; row < block.rows; ++row) {
-      for (int k = block.offsets[row]; k < block.offsets[row + 1]; ++k) a.indices.push_back(a.cols + block.indices[k]);
+      for (int k = block.offsets[row]; k < block.offsets[row + 1]; ++k)
+        a.indices.push_back(a.cols + block.indices[k]);
       end_row(a);
     }
   }

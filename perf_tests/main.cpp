@@ -11,9 +11,12 @@ namespace spalier::bench {
 namespace {
 
 void export_counters(const Result& result, benchmark::State& state) {
-  state.counters = {{"rows", result.rows},           {"cols", result.cols},
-                    {"nnz", result.nnz},             {"csr_bytes", result.csr_bytes},
-                    {"floor_bytes", result.floor_bytes}, {"bandwidth", result.bandwidth}};
+  state.counters = {{"rows", result.rows},
+                    {"cols", result.cols},
+                    {"nnz", result.nnz},
+                    {"csr_bytes", result.csr_bytes},
+                    {"floor_bytes", result.floor_bytes},
+                    {"bandwidth", result.bandwidth}};
   for (const Measurement& m : result.measurements) {
     const std::string prefix = m.library + "." + m.mode + ".";
     if (!m.failure.empty()) {
@@ -30,13 +33,17 @@ void export_counters(const Result& result, benchmark::State& state) {
 
 class Session : public benchmark::BenchmarkReporter {
  public:
-  explicit Session(const Arguments& arguments) : arguments_(arguments), bandwidth_(copy_bandwidth()) {
+  explicit Session(const Arguments& arguments)
+      : arguments_(arguments), bandwidth_(copy_bandwidth()) {
     for (const Problem& problem : arguments.problems) {
       for (const Op op : arguments.ops) {
-        const std::string name = detail::join("spmv/", problem.name, "/", name_of(op), "/", arguments.type);
+        const std::string name =
+            detail::join("spmv/", problem.name, "/", name_of(op), "/", arguments.type);
         // The library owns what it registers, which the analyser cannot see.
         // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
-        benchmark::RegisterBenchmark(name.c_str(), [this, &problem, op](benchmark::State& state) { run(state, problem, op); })
+        benchmark::RegisterBenchmark(
+            name.c_str(),
+            [this, &problem, op](benchmark::State& state) { run(state, problem, op); })
             ->Iterations(arguments.repeats)
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
@@ -45,11 +52,14 @@ class Session : public benchmark::BenchmarkReporter {
   }
 
   bool ReportContext(const Context& /*context*/) override {
-    std::cout << describe_machine() << "; a copy moves " << std::lround(bandwidth_ / 1e9) << " GB/s\n";
+    std::cout << describe_machine() << "; a copy moves " << std::lround(bandwidth_ / 1e9)
+              << " GB/s\n";
     return true;
   }
 
-  void ReportRuns(const std::vector<Run>& /*runs*/) override { std::cout << std::exchange(tables_, {}) << std::flush; }
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {
+    std::cout << std::exchange(tables_, {}) << std::flush;
+  }
 
   /// Whether a matrix could not be had, or Spalier failed on one. A peer's failure is only listed.
   bool failed() const { return failed_; }
@@ -57,7 +67,8 @@ class Session : public benchmark::BenchmarkReporter {
  private:
   void run(benchmark::State& state, const Problem& problem, Op op) {
     const std::string title = detail::join(problem.name, ", ", name_of(op), ", ", arguments_.type);
-    std::cerr << '[' << ++started_ << '/' << arguments_.problems.size() * arguments_.ops.size() << "] " << title << '\n';
+    std::cerr << '[' << ++started_ << '/' << arguments_.problems.size() * arguments_.ops.size()
+              << "] " << title << '\n';
     try {
       if (loaded_ != &problem) pattern_ = problem.make();
       loaded_ = &problem;
@@ -67,7 +78,8 @@ class Session : public benchmark::BenchmarkReporter {
       export_counters(result, state);
       state.SetLabel(problem.set);
       tables_ += table_of(result);
-      for (const Measurement& m : result.measurements) failed_ |= m.library == "native" && !m.failure.empty();
+      for (const Measurement& m : result.measurements)
+        failed_ |= m.library == "native" && !m.failure.empty();
     } catch (const std::exception& error) {
       std::cerr << "spalier-bench: " << error.what() << '\n';
       state.SkipWithError(error.what());
@@ -87,7 +99,8 @@ class Session : public benchmark::BenchmarkReporter {
 int run_benchmarks(const Arguments& arguments) {
   std::vector<std::string> words{"spalier-bench"};
   words.insert(words.end(), arguments.passed_on.begin(), arguments.passed_on.end());
-  if (!arguments.json.empty()) words.insert(words.end(), {"--benchmark_out=" + arguments.json, "--benchmark_out_format=json"});
+  if (!arguments.json.empty())
+    words.insert(words.end(), {"--benchmark_out=" + arguments.json, "--benchmark_out_format=json"});
   std::vector<char*> pointers;
   pointers.reserve(words.size());
   for (std::string& word : words) pointers.push_back(word.data());
@@ -96,7 +109,8 @@ int run_benchmarks(const Arguments& arguments) {
   if (benchmark::ReportUnrecognizedArguments(count, pointers.data())) return 2;
 
   benchmark::AddCustomContext("machine", describe_machine());
-  benchmark::AddCustomContext("threads", std::to_string(detail::is_cpu<Exec> ? Exec().concurrency() : 0));
+  benchmark::AddCustomContext("threads",
+                              std::to_string(detail::is_cpu<Exec> ? Exec().concurrency() : 0));
   Session session(arguments);
   benchmark::RunSpecifiedBenchmarks(&session);
   benchmark::Shutdown();

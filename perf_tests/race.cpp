@@ -37,7 +37,8 @@ struct Entrant {
   std::vector<double> samples;
 };
 
-Entrant enter(const Contender& contender, const std::function<void(const std::function<void()>&)>& check) {
+Entrant enter(const Contender& contender,
+              const std::function<void(const std::function<void()>&)>& check) {
   Entrant entrant;
   Measurement& m = entrant.measurement;
   m.library = contender.library;
@@ -49,9 +50,11 @@ Entrant enter(const Contender& contender, const std::function<void(const std::fu
       seconds = time_calls([&] { entrant.runner = contender.set_up(); });
     }
     m.set_up_seconds = quantile(set_ups, 0.5);
-    if (entrant.runner.update) m.update_seconds = median_time(entrant.runner.update, set_up_samples);
+    if (entrant.runner.update)
+      m.update_seconds = median_time(entrant.runner.update, set_up_samples);
     check(entrant.runner.multiply);
-    for (; time_calls(entrant.runner.multiply, entrant.calls) * entrant.calls < sample_seconds;) entrant.calls *= 2;
+    for (; time_calls(entrant.runner.multiply, entrant.calls) * entrant.calls < sample_seconds;)
+      entrant.calls *= 2;
     m.detail = entrant.runner.detail;
     m.bytes = entrant.runner.bytes;
   } catch (const std::exception& error) {
@@ -63,7 +66,9 @@ Entrant enter(const Contender& contender, const std::function<void(const std::fu
 /// Keeps the fastest of a library's contenders in each mode, and every failure.
 void record(const Measurement& m, std::vector<Measurement>& measurements) {
   for (Measurement& other : measurements) {
-    if (other.library != m.library || other.mode != m.mode || !other.failure.empty() || !m.failure.empty()) continue;
+    if (other.library != m.library || other.mode != m.mode || !other.failure.empty() ||
+        !m.failure.empty())
+      continue;
     if (m.seconds < other.seconds) other = m;
     return;
   }
@@ -88,7 +93,8 @@ std::vector<Measurement> race(benchmark::State& state, const std::vector<Contend
   while (state.KeepRunning()) {
     for (Entrant& entrant : entrants) {
       if (!entrant.measurement.failure.empty()) continue;
-      // An untimed call first, so that each finds the caches as it leaves them, not as its rival did.
+      // An untimed call first, so that each finds the caches as it leaves them, not as its rival
+      // did.
       entrant.runner.multiply();
       entrant.samples.push_back(time_calls(entrant.runner.multiply, entrant.calls));
     }
@@ -113,8 +119,13 @@ double copy_bandwidth() {
   const Kokkos::View<double*> source("bench::source", count);
   const Kokkos::View<double*> target("bench::target", count);
   // Which of the two is faster depends on the back end.
-  const double by_kernel = median_time([&] { detail::for_each("bench::copy", Exec(), count, Copy{source.data(), target.data()}); }, samples);
-  const double by_deep_copy = median_time([&] { Kokkos::deep_copy(Exec(), target, source); }, samples);
+  const double by_kernel = median_time(
+      [&] {
+        detail::for_each("bench::copy", Exec(), count, Copy{source.data(), target.data()});
+      },
+      samples);
+  const double by_deep_copy =
+      median_time([&] { Kokkos::deep_copy(Exec(), target, source); }, samples);
   return 2.0 * sizeof(double) * count / std::min(by_kernel, by_deep_copy);
 }
 

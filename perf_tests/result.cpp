@@ -32,10 +32,13 @@ const Measurement* fastest(const Result& result, const Accept& accept) {
 
 /// After how many products a set-up has paid for itself against the same library without one.
 std::string pay_off(const Result& result, const Measurement& m) {
-  const Measurement* plain =
-      fastest(result, [&](const Measurement& other) { return other.library == m.library && other.mode == "plain"; });
+  const Measurement* plain = fastest(result, [&](const Measurement& other) {
+    return other.library == m.library && other.mode == "plain";
+  });
   if (plain == nullptr || m.mode != "prepared") return "";
-  return m.seconds < plain->seconds ? fixed(std::ceil(m.set_up_seconds / (plain->seconds - m.seconds)), 0) : "never";
+  return m.seconds < plain->seconds
+             ? fixed(std::ceil(m.set_up_seconds / (plain->seconds - m.seconds)), 0)
+             : "never";
 }
 
 void print_row(std::ostream& out, const std::string& name, const std::vector<std::string>& cells) {
@@ -50,27 +53,34 @@ void print_row(std::ostream& out, const std::string& name, const std::vector<std
 std::string table_of(const Result& result) {
   std::ostringstream out;
   const double floor = result.floor_bytes / result.bandwidth;
-  out << '\n' << result.title << ": " << fixed(result.rows, 0) << " x " << fixed(result.cols, 0) << ", "
+  out << '\n'
+      << result.title << ": " << fixed(result.rows, 0) << " x " << fixed(result.cols, 0) << ", "
       << fixed(result.nnz, 0) << " entries; floor " << duration(floor) << '\n';
-  print_row(out, "", {"time", "+-", "GFLOP/s", "GB/s", "floor", "speed-up", "set-up", "pays at", "memory"});
+  print_row(out, "",
+            {"time", "+-", "GFLOP/s", "GB/s", "floor", "speed-up", "set-up", "pays at", "memory"});
 
-  const Measurement* peer = fastest(result, [](const Measurement& m) { return m.library != "native" && m.mode != "explicit"; });
+  const Measurement* peer = fastest(
+      result, [](const Measurement& m) { return m.library != "native" && m.mode != "explicit"; });
   for (const Measurement& m : result.measurements) {
     const std::string name = m.library + ", " + m.mode;
     if (!has_time(m)) {
       print_row(out, name + " FAILED: " + m.failure, {});
       continue;
     }
-    print_row(out, name,
-              {duration(m.seconds), fixed(50 * m.spread, 1, "%"), fixed(result.flops / m.seconds / 1e9, 1),
-               fixed(result.floor_bytes / m.seconds / 1e9, 1), fixed(100 * floor / m.seconds, 0, "%"),
-               peer != nullptr ? fixed(peer->seconds / m.seconds, 2, "x") : "",
-               m.mode == "plain" ? "" : duration(m.set_up_seconds), pay_off(result, m),
-               m.bytes > 0 && m.mode != "plain" ? fixed(m.bytes / result.csr_bytes, 2, "x") : ""});
+    print_row(
+        out, name,
+        {duration(m.seconds), fixed(50 * m.spread, 1, "%"),
+         fixed(result.flops / m.seconds / 1e9, 1), fixed(result.floor_bytes / m.seconds / 1e9, 1),
+         fixed(100 * floor / m.seconds, 0, "%"),
+         peer != nullptr ? fixed(peer->seconds / m.seconds, 2, "x") : "",
+         m.mode == "plain" ? "" : duration(m.set_up_seconds), pay_off(result, m),
+         m.bytes > 0 && m.mode != "plain" ? fixed(m.bytes / result.csr_bytes, 2, "x") : ""});
   }
-  if (peer != nullptr) out << "  Speed-up is over the fastest peer: " << peer->library << ", " << peer->mode << ".\n";
+  if (peer != nullptr)
+    out << "  Speed-up is over the fastest peer: " << peer->library << ", " << peer->mode << ".\n";
   for (const Measurement& m : result.measurements) {
-    if (has_time(m) && m.mode == "prepared" && !m.detail.empty()) out << "  " << m.library << ": " << m.detail << '\n';
+    if (has_time(m) && m.mode == "prepared" && !m.detail.empty())
+      out << "  " << m.library << ": " << m.detail << '\n';
   }
   return out.str();
 }

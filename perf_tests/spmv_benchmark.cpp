@@ -17,7 +17,8 @@ Kokkos::View<T*> to_device(const std::vector<T>& host) {
 
 template <class Value>
 CsrMatrix<Value> to_device(const Pattern& a, const std::vector<Value>& values) {
-  return {a.rows, a.cols, to_device(a.offsets), to_device(a.indices), to_device(values), Base::zero, Order::sorted};
+  return {a.rows,     a.cols,       to_device(a.offsets), to_device(a.indices), to_device(values),
+          Base::zero, Order::sorted};
 }
 
 template <class Value>
@@ -29,7 +30,8 @@ std::vector<Value> random_values(std::int64_t count) {
   const auto draw = [&] { return uniform(random) / 1.1; };
   for (Value& value : values) {
     value = detail::convert<Value>(draw());
-    if constexpr (detail::is_complex<Value>) value.imag() = static_cast<detail::RealOf<Value>>(draw());
+    if constexpr (detail::is_complex<Value>)
+      value.imag() = static_cast<detail::RealOf<Value>>(draw());
   }
   return values;
 }
@@ -40,7 +42,8 @@ class Reference {
   using Sum = detail::SumOf<Value, double>;
 
  public:
-  Reference(const Pattern& a, const std::vector<Value>& values, const std::vector<Value>& x) : y_(a.rows, Sum(0)), slack_(a.rows) {
+  Reference(const Pattern& a, const std::vector<Value>& values, const std::vector<Value>& x)
+      : y_(a.rows, Sum(0)), slack_(a.rows) {
     for (int row = 0; row < a.rows; ++row) {
       double size = 0;
       for (int k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
@@ -66,7 +69,8 @@ class Reference {
 
  private:
   static double magnitude(const Sum& value) {
-    return std::abs(detail::part_of(value, 0)) + (detail::is_complex<Sum> ? std::abs(detail::part_of(value, 1)) : 0);
+    return std::abs(detail::part_of(value, 0)) +
+           (detail::is_complex<Sum> ? std::abs(detail::part_of(value, 1)) : 0);
   }
 
   std::vector<Sum> y_;
@@ -82,13 +86,16 @@ std::vector<Contender> contenders_for(const Product<Value>& product, const Argum
   if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) add_kokkos_kernels(product, all);
   if constexpr (SPALIER_BENCH_EIGEN != 0) add_eigen(product, all);
   const std::vector<std::string>& wanted = arguments.backends;
-  const auto is_unwanted = [&](const Contender& c) { return !wanted.empty() && std::count(wanted.begin(), wanted.end(), c.library) == 0; };
+  const auto is_unwanted = [&](const Contender& c) {
+    return !wanted.empty() && std::count(wanted.begin(), wanted.end(), c.library) == 0;
+  };
   all.erase(std::remove_if(all.begin(), all.end(), is_unwanted), all.end());
   return all;
 }
 
 template <class Value>
-Result benchmark_type(benchmark::State& state, const Pattern& pattern, Op op, const Arguments& arguments) {
+Result benchmark_type(benchmark::State& state, const Pattern& pattern, Op op,
+                      const Arguments& arguments) {
   std::vector<Value> values = random_values<Value>(pattern.nnz());
   const CsrMatrix<Value> a = to_device(pattern, values);
   Pattern flipped;
@@ -96,13 +103,14 @@ Result benchmark_type(benchmark::State& state, const Pattern& pattern, Op op, co
     std::vector<int> origins;
     flipped = transpose_of(pattern, origins);
     const std::vector<Value> source = values;
-    for (std::size_t k = 0; k < origins.size(); ++k) values[k] = detail::conjugate_if(op == Op::adjoint, source[origins[k]]);
+    for (std::size_t k = 0; k < origins.size(); ++k)
+      values[k] = detail::conjugate_if(op == Op::adjoint, source[origins[k]]);
   }
   const Pattern& applied = op == Op::normal ? pattern : flipped;
   const std::vector<Value> x = random_values<Value>(applied.cols);
   const Reference<Value> reference(applied, values, x);
-  const Product<Value> product{a, op == Op::normal ? a : to_device(applied, values), op, to_device(x),
-                               Kokkos::View<Value*>("bench::y", applied.rows)};
+  const Product<Value> product{a, op == Op::normal ? a : to_device(applied, values), op,
+                               to_device(x), Kokkos::View<Value*>("bench::y", applied.rows)};
 
   Result result;
   result.rows = pattern.rows;
@@ -111,18 +119,22 @@ Result benchmark_type(benchmark::State& state, const Pattern& pattern, Op op, co
   result.flops = result.nnz * (detail::is_complex<Value> ? 8 : 2);
   result.csr_bytes = result.nnz * (sizeof(Value) + sizeof(int)) + (result.rows + 1) * sizeof(int);
   result.floor_bytes = result.csr_bytes + (result.rows + result.cols) * sizeof(Value);
-  result.measurements = race(state, contenders_for(product, arguments),
-                             [&](const std::function<void()>& multiply) { reference.check(multiply, product.y); });
+  result.measurements =
+      race(state, contenders_for(product, arguments),
+           [&](const std::function<void()>& multiply) { reference.check(multiply, product.y); });
   return result;
 }
 
 }  // namespace
 
-Result benchmark_spmv(benchmark::State& state, const Pattern& pattern, Op op, const Arguments& arguments) {
+Result benchmark_spmv(benchmark::State& state, const Pattern& pattern, Op op,
+                      const Arguments& arguments) {
 #ifdef SPALIER_BENCH_ALL_TYPES
   if (arguments.type == "float") return benchmark_type<float>(state, pattern, op, arguments);
-  if (arguments.type == "complex-double") return benchmark_type<Kokkos::complex<double>>(state, pattern, op, arguments);
-  if (arguments.type == "complex-float") return benchmark_type<Kokkos::complex<float>>(state, pattern, op, arguments);
+  if (arguments.type == "complex-double")
+    return benchmark_type<Kokkos::complex<double>>(state, pattern, op, arguments);
+  if (arguments.type == "complex-float")
+    return benchmark_type<Kokkos::complex<float>>(state, pattern, op, arguments);
 #endif
   return benchmark_type<double>(state, pattern, op, arguments);
 }

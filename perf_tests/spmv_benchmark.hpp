@@ -9,6 +9,7 @@
 namespace spalier::bench {
 
 /// Leaves the result's title and bandwidth to the caller.
-Result benchmark_spmv(benchmark::State& state, const Pattern& pattern, Op op, const Arguments& arguments);
+Result benchmark_spmv(benchmark::State& state, const Pattern& pattern, Op op,
+                      const Arguments& arguments);
 
 }  // namespace spalier::bench

@@ -22,8 +22,12 @@ constexpr std::int64_t repeated_entries = 20'000'000;
 Pattern read_pattern(const std::string& path) {
   std::ifstream stream = detail::open_for_reading(path);
   const auto file = detail::read_entries<double, 2, int>(stream, path);
-  if (file.entries.empty()) throw std::invalid_argument(path + " has no entries, so there is nothing to time");
-  Pattern a{static_cast<int>(file.rows), static_cast<int>(file.cols), std::vector<int>(file.rows + 1, 0), {}};
+  if (file.entries.empty())
+    throw std::invalid_argument(path + " has no entries, so there is nothing to time");
+  Pattern a{static_cast<int>(file.rows),
+            static_cast<int>(file.cols),
+            std::vector<int>(file.rows + 1, 0),
+            {}};
   for (const auto& entry : file.entries) {
     ++a.offsets[entry.row + 1];
     a.indices.push_back(entry.column);
@@ -36,13 +40,16 @@ Pattern read_pattern(const std::string& path) {
 std::string matrix_name(const fs::path& path) {
   std::smatch match;
   const std::string file = path.filename().string();
-  return std::regex_match(file, match, std::regex(R"((.+?)\.(mtx|mtx\.\w+|tar\.gz))")) ? match[1].str() : "";
+  return std::regex_match(file, match, std::regex(R"((.+?)\.(mtx|mtx\.\w+|tar\.gz))"))
+             ? match[1].str()
+             : "";
 }
 
 std::vector<fs::path> matrix_files(const SuiteSettings& settings) {
   if (!fs::is_directory(settings.matrix_dir)) {
-    throw std::invalid_argument("the real matrices are needed, but \"" + settings.matrix_dir +
-                                "\" is no folder; give --matrices=DIR, or ask for the set \"generated\"");
+    throw std::invalid_argument(
+        "the real matrices are needed, but \"" + settings.matrix_dir +
+        "\" is no folder; give --matrices=DIR, or ask for the set \"generated\"");
   }
   std::vector<fs::path> files;
   for (const auto& entry : fs::directory_iterator(settings.matrix_dir)) {
@@ -57,7 +64,8 @@ Problem generated(const std::string& family, int size) {
   const bool is_graph = family == "rmat" || family == "uniform";
   const int points = family == "7pt" ? 7 : 27;
   const int unknowns = family == "elasticity" ? 3 : 1;
-  const double entries = is_graph ? 17 * std::pow(2.0, size) : std::pow(size, 3.0) * points * unknowns * unknowns;
+  const double entries =
+      is_graph ? 17 * std::pow(2.0, size) : std::pow(size, 3.0) * points * unknowns * unknowns;
   if (size < 1 || entries > std::numeric_limits<int>::max()) {
     throw std::invalid_argument(name + " must have from 1 to 2^31 - 1 entries");
   }
@@ -70,7 +78,8 @@ Problem generated(const std::string& family, int size) {
 Problem repeated_file(const std::string& name, const SuiteSettings& settings) {
   for (const fs::path& path : matrix_files(settings)) {
     if (matrix_name(path) != name) continue;
-    return {name + "-repeated", "repeated", [path] { return repeated(read_pattern(path), repeated_entries); }};
+    return {name + "-repeated", "repeated",
+            [path] { return repeated(read_pattern(path), repeated_entries); }};
   }
   throw std::invalid_argument("there is no matrix " + name + " in " + settings.matrix_dir);
 }
@@ -80,8 +89,9 @@ std::vector<Problem> set_named(const std::string& set, const SuiteSettings& sett
   const bool large = set == "suite" || set == "large";
   if (large || set == "generated") {
     const bool shrink = settings.shrink;
-    problems = {generated("7pt", shrink ? 144 : 192), generated("27pt", 96), generated("elasticity", shrink ? 45 : 56),
-                generated("rmat", shrink ? 20 : 21), generated("uniform", 21)};
+    problems = {generated("7pt", shrink ? 144 : 192), generated("27pt", 96),
+                generated("elasticity", shrink ? 45 : 56), generated("rmat", shrink ? 20 : 21),
+                generated("uniform", 21)};
     for (Problem& problem : problems) problem.set = "generated";
   }
   if (large || set == "repeated") {
@@ -104,13 +114,17 @@ std::vector<Problem> set_named(const std::string& set, const SuiteSettings& sett
 std::vector<Problem> problems_named(const std::string& word, const SuiteSettings& settings) {
   if (std::vector<Problem> set = set_named(word, settings); !set.empty()) return set;
   std::smatch match;
-  if (std::regex_match(word, match, std::regex(R"((7pt|27pt|elasticity|rmat|uniform)-(\d{1,6}))"))) {
+  if (std::regex_match(word, match,
+                       std::regex(R"((7pt|27pt|elasticity|rmat|uniform)-(\d{1,6}))"))) {
     return {generated(match[1], std::stoi(match[2]))};
   }
-  if (std::regex_match(word, match, std::regex(R"((\w+)-repeated)"))) return {repeated_file(match[1], settings)};
-  if (!fs::exists(word)) throw std::invalid_argument("\"" + word + "\" is no file, generated matrix or set");
+  if (std::regex_match(word, match, std::regex(R"((\w+)-repeated)")))
+    return {repeated_file(match[1], settings)};
+  if (!fs::exists(word))
+    throw std::invalid_argument("\"" + word + "\" is no file, generated matrix or set");
   const std::string name = matrix_name(word);
-  return {{name.empty() ? fs::path(word).filename().string() : name, "", [word] { return read_pattern(word); }}};
+  return {{name.empty() ? fs::path(word).filename().string() : name, "",
+           [word] { return read_pattern(word); }}};
 }
 
 Pattern transpose_of(const Pattern& a, std::vector<int>& origins) {

@@ -11,6 +11,7 @@ add_library(spalier
   spalier/io/output.cpp
   spalier/io/unpack.cpp
   spalier/portable/instruction_set.cpp
+  spalier/portable/pages.cpp
   spalier/tpl/vendor_spmv.cpp)
 add_library(Spalier::spalier ALIAS spalier)
 set_target_properties(spalier PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}

@@ -1,5 +1,5 @@
-// cuSPARSE, called directly, with each of its CSR algorithms. Descriptors and buffers are made once,
-// even for the plain product, so that a timed call is cusparseSpMV alone.
+// cuSPARSE, called directly, with each of its CSR algorithms. Descriptors and buffers are made
+// once, even for the plain product, so that a timed call is cusparseSpMV alone.
 #include "../contender.hpp"
 
 #include <cusparse.h>
@@ -14,23 +14,27 @@ void check(cusparseStatus_t status) {
 template <class Value>
 class CusparseProduct {
  public:
-  CusparseProduct(cusparseHandle_t handle, const CsrMatrix<Value>& a, Op op, const Product<Value>& product,
-                  cusparseSpMVAlg_t algorithm, [[maybe_unused]] bool preprocess)
+  CusparseProduct(cusparseHandle_t handle, const CsrMatrix<Value>& a, Op op,
+                  const Product<Value>& product, cusparseSpMVAlg_t algorithm,
+                  [[maybe_unused]] bool preprocess)
       : handle_(handle), algorithm_(algorithm) {
     if (op != Op::normal) {
-      operation_ = op == Op::adjoint && detail::is_complex<Value> ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
-                                                                  : CUSPARSE_OPERATION_TRANSPOSE;
+      operation_ = op == Op::adjoint && detail::is_complex<Value>
+                       ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
+                       : CUSPARSE_OPERATION_TRANSPOSE;
     }
     cusparseSpMatDescr_t matrix = nullptr;
-    check(cusparseCreateCsr(&matrix, a.rows(), a.cols(), a.nnz(), const_cast<int*>(a.offsets().data()),
-                            const_cast<int*>(a.indices().data()), a.values().data(), CUSPARSE_INDEX_32I,
-                            CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
+    check(cusparseCreateCsr(
+        &matrix, a.rows(), a.cols(), a.nnz(), const_cast<int*>(a.offsets().data()),
+        const_cast<int*>(a.indices().data()), a.values().data(), CUSPARSE_INDEX_32I,
+        CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
     a_.reset(matrix, cusparseDestroySpMat);
     x_ = describe(product.x);
     y_ = describe(product.y);
     std::size_t bytes = 0;
     call(cusparseSpMV_bufferSize, &bytes);
-    buffer_ = detail::allocate<char>("bench::cusparse_buffer", Exec(), static_cast<std::int64_t>(bytes));
+    buffer_ =
+        detail::allocate<char>("bench::cusparse_buffer", Exec(), static_cast<std::int64_t>(bytes));
 #if CUSPARSE_VERSION >= 12300
     if (preprocess) call(cusparseSpMV_preprocess, buffer_.data());
 #endif
@@ -40,12 +44,14 @@ class CusparseProduct {
   double bytes() const { return static_cast<double>(buffer_.bytes()); }
 
  private:
-  static constexpr cudaDataType type =
-      detail::is_complex<Value> ? (sizeof(Value) == 8 ? CUDA_C_32F : CUDA_C_64F) : (sizeof(Value) == 4 ? CUDA_R_32F : CUDA_R_64F);
+  static constexpr cudaDataType type = detail::is_complex<Value>
+                                           ? (sizeof(Value) == 8 ? CUDA_C_32F : CUDA_C_64F)
+                                           : (sizeof(Value) == 4 ? CUDA_R_32F : CUDA_R_64F);
 
   static std::shared_ptr<cusparseDnVecDescr> describe(const Kokkos::View<Value*>& view) {
     cusparseDnVecDescr_t vector = nullptr;
-    check(cusparseCreateDnVec(&vector, static_cast<std::int64_t>(view.extent(0)), view.data(), type));
+    check(
+        cusparseCreateDnVec(&vector, static_cast<std::int64_t>(view.extent(0)), view.data(), type));
     return {vector, cusparseDestroyDnVec};
   }
 
@@ -53,7 +59,8 @@ class CusparseProduct {
   void call(Function function, Last last) const {
     const Value one(1);
     const Value zero(0);
-    check(function(handle_, operation_, &one, a_.get(), x_.get(), &zero, y_.get(), type, algorithm_, last));
+    check(function(handle_, operation_, &one, a_.get(), x_.get(), &zero, y_.get(), type, algorithm_,
+                   last));
   }
 
   cusparseHandle_t handle_;
@@ -77,9 +84,12 @@ void add_cusparse(const Product<Value>& product, std::vector<Contender>& contend
   const auto add = [&](const std::string& mode, const CsrMatrix<Value>& a, Op op) {
     for (const cusparseSpMVAlg_t algorithm : {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2}) {
       contenders.push_back({"vendor", mode, [=] {
-                              const CusparseProduct<Value> call(handle.get(), a, op, product, algorithm, mode != "plain");
+                              const CusparseProduct<Value> call(handle.get(), a, op, product,
+                                                                algorithm, mode != "plain");
                               return Runner{[call, handle] { call.multiply(); },
-                                            algorithm == CUSPARSE_SPMV_CSR_ALG1 ? "cuSPARSE CSR_ALG1" : "cuSPARSE CSR_ALG2",
+                                            algorithm == CUSPARSE_SPMV_CSR_ALG1
+                                                ? "cuSPARSE CSR_ALG1"
+                                                : "cuSPARSE CSR_ALG2",
                                             call.bytes()};
                             }});
     }
@@ -89,7 +99,8 @@ void add_cusparse(const Product<Value>& product, std::vector<Contender>& contend
   if (product.op != Op::normal) add("explicit", product.explicit_op, Op::normal);
 }
 
-#define INSTANTIATE(Value) template void add_cusparse(const Product<Value>&, std::vector<Contender>&);
+#define INSTANTIATE(Value) \
+  template void add_cusparse(const Product<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_TYPES(INSTANTIATE)
 
 }  // namespace spalier::bench

@@ -7,14 +7,17 @@ namespace spalier::bench {
 
 template <class Value>
 void add_eigen(const Product<Value>& product, std::vector<Contender>& contenders) {
-  using Scalar = std::conditional_t<detail::is_complex<Value>, std::complex<detail::RealOf<Value>>, Value>;
+  using Scalar =
+      std::conditional_t<detail::is_complex<Value>, std::complex<detail::RealOf<Value>>, Value>;
   using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
   Eigen::setNbThreads(Exec().concurrency());
   const auto multiply = [product] {
     const CsrMatrix<Value>& a = product.a;
     const Eigen::Map<const Eigen::SparseMatrix<Scalar, Eigen::RowMajor, int>> matrix(
-        a.rows(), a.cols(), a.nnz(), a.offsets().data(), a.indices().data(), reinterpret_cast<const Scalar*>(a.values().data()));
-    const Eigen::Map<const Vector> x(reinterpret_cast<const Scalar*>(product.x.data()), product.x.extent_int(0));
+        a.rows(), a.cols(), a.nnz(), a.offsets().data(), a.indices().data(),
+        reinterpret_cast<const Scalar*>(a.values().data()));
+    const Eigen::Map<const Vector> x(reinterpret_cast<const Scalar*>(product.x.data()),
+                                     product.x.extent_int(0));
     Eigen::Map<Vector> y(reinterpret_cast<Scalar*>(product.y.data()), product.y.extent_int(0));
     if (product.op == Op::normal) {
       y.noalias() = matrix * x;

@@ -1,4 +1,5 @@
-// MKL's inspector-executor SpMV: as it comes, and after mkl_sparse_optimize with a hint of many calls.
+// MKL's inspector-executor SpMV: as it comes, and after mkl_sparse_optimize with a hint of many
+// calls.
 #include "../contender.hpp"
 
 #define MKL_Complex8 Kokkos::complex<float>
@@ -10,7 +11,8 @@ namespace spalier::bench {
 namespace {
 
 void check(sparse_status_t status) {
-  if (status != SPARSE_STATUS_SUCCESS) throw std::runtime_error("MKL status " + std::to_string(status));
+  if (status != SPARSE_STATUS_SUCCESS)
+    throw std::runtime_error("MKL status " + std::to_string(status));
 }
 
 /// The function that creates a matrix of Value, and the one that multiplies it.
@@ -30,15 +32,19 @@ auto mkl_functions() {
 template <class Value>
 Runner mkl_runner(const CsrMatrix<Value>& a, Op op, const Product<Value>& product, bool optimize) {
   constexpr int expected_calls = 100000;
-  const matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL, SPARSE_DIAG_NON_UNIT};
+  const matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL,
+                             SPARSE_DIAG_NON_UNIT};
   sparse_operation_t operation = SPARSE_OPERATION_NON_TRANSPOSE;
   if (op != Op::normal) {
-    operation = op == Op::adjoint && detail::is_complex<Value> ? SPARSE_OPERATION_CONJUGATE_TRANSPOSE : SPARSE_OPERATION_TRANSPOSE;
+    operation = op == Op::adjoint && detail::is_complex<Value>
+                    ? SPARSE_OPERATION_CONJUGATE_TRANSPOSE
+                    : SPARSE_OPERATION_TRANSPOSE;
   }
   int* const offsets = const_cast<int*>(a.offsets().data());
   sparse_matrix_t raw = nullptr;
-  check(mkl_functions<Value>().first(&raw, SPARSE_INDEX_BASE_ZERO, static_cast<int>(a.rows()), static_cast<int>(a.cols()),
-                                     offsets, offsets + 1, const_cast<int*>(a.indices().data()), a.values().data()));
+  check(mkl_functions<Value>().first(&raw, SPARSE_INDEX_BASE_ZERO, static_cast<int>(a.rows()),
+                                     static_cast<int>(a.cols()), offsets, offsets + 1,
+                                     const_cast<int*>(a.indices().data()), a.values().data()));
   const std::shared_ptr<sparse_matrix> matrix(raw, mkl_sparse_destroy);
   if (optimize) {
     check(mkl_sparse_set_mv_hint(raw, operation, general, expected_calls));
@@ -46,7 +52,8 @@ Runner mkl_runner(const CsrMatrix<Value>& a, Op op, const Product<Value>& produc
     check(mkl_sparse_optimize(raw));
   }
   return {[=] {
-    check(mkl_functions<Value>().second(operation, Value(1), matrix.get(), general, product.x.data(), Value(0), product.y.data()));
+    check(mkl_functions<Value>().second(operation, Value(1), matrix.get(), general,
+                                        product.x.data(), Value(0), product.y.data()));
   }};
 }
 
@@ -55,10 +62,14 @@ Runner mkl_runner(const CsrMatrix<Value>& a, Op op, const Product<Value>& produc
 template <class Value>
 void add_mkl(const Product<Value>& product, std::vector<Contender>& contenders) {
   mkl_set_num_threads(Exec().concurrency());
-  contenders.push_back({"mkl", "prepared", [=] { return mkl_runner(product.a, product.op, product, true); }});
-  contenders.push_back({"mkl", "plain", [=] { return mkl_runner(product.a, product.op, product, false); }});
+  contenders.push_back(
+      {"mkl", "prepared", [=] { return mkl_runner(product.a, product.op, product, true); }});
+  contenders.push_back(
+      {"mkl", "plain", [=] { return mkl_runner(product.a, product.op, product, false); }});
   if (product.op == Op::normal) return;
-  contenders.push_back({"mkl", "explicit", [=] { return mkl_runner(product.explicit_op, Op::normal, product, true); }});
+  contenders.push_back({"mkl", "explicit", [=] {
+                          return mkl_runner(product.explicit_op, Op::normal, product, true);
+                        }});
 }
 
 #define INSTANTIATE(Value) template void add_mkl(const Product<Value>&, std::vector<Contender>&);

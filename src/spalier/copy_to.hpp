@@ -18,24 +18,30 @@ auto copy_array(const char* label, const Exec& exec, const View& source) {
 }  // namespace detail
 
 /// A new matrix in the memory of `space` (a memory or an execution space), with A's contents, base
-/// and order. It shares nothing with A, even if the memory is the same, and its values are not const.
+/// and order. It shares nothing with A, even if the memory is the same, and its values are not
+/// const.
 ///
 /// Throws `out_of_memory`. Waits.
 template <class Exec, class Space, class Matrix>
-auto copy_to(const Exec& exec, const Space& /*space*/, const Matrix& A, const Options& /*options*/ = {}) {
-  constexpr bool accepted = detail::is_execution_space<Exec> && detail::is_csr<Matrix> &&
-                            (detail::is_execution_space<Space> || Kokkos::is_memory_space<Space>::value);
+auto copy_to(const Exec& exec, const Space& /*space*/, const Matrix& A,
+             const Options& /*options*/ = {}) {
+  constexpr bool accepted =
+      detail::is_execution_space<Exec> && detail::is_csr<Matrix> &&
+      (detail::is_execution_space<Space> || Kokkos::is_memory_space<Space>::value);
   static_assert(accepted,
-                "spalier::copy_to takes an execution space instance, a memory or execution space, and a matrix without adaptors");
+                "spalier::copy_to takes an execution space instance, a memory or execution space, "
+                "and a matrix without adaptors");
   if constexpr (accepted) {
     using Memory = typename Space::memory_space;
     const detail::Call call("copy_to");
     call.trace([&] {
-      return detail::join(detail::as_ref(A).describe(), "; from ", Matrix::memory_space::name(), " to ", Memory::name());
+      return detail::join(detail::as_ref(A).describe(), "; from ", Matrix::memory_space::name(),
+                          " to ", Memory::name());
     });
-    CsrMatrix copy(A.rows(), A.cols(), detail::copy_array<Memory>("spalier::offsets", exec, A.offsets()),
-                   detail::copy_array<Memory>("spalier::indices", exec, A.indices()),
-                   detail::copy_array<Memory>("spalier::values", exec, A.values()), A.base(), A.order());
+    CsrMatrix copy(
+        A.rows(), A.cols(), detail::copy_array<Memory>("spalier::offsets", exec, A.offsets()),
+        detail::copy_array<Memory>("spalier::indices", exec, A.indices()),
+        detail::copy_array<Memory>("spalier::values", exec, A.values()), A.base(), A.order());
     detail::fence(exec, "spalier::copy_to");
     return copy;
   }

@@ -23,8 +23,10 @@ void extract_diagonal(const Exec& exec, const CsrRef<Value, Index>& a, const Str
     call.fail(ErrorCode::invalid_size, "A is ", a.rows, " x ", a.cols, ", but d has ", d.size,
               " entries (expected ", min(a.rows, a.cols), ")");
   }
-  if (d.stride == 0) call.fail(ErrorCode::invalid_value, "d has stride 0, so its entries share memory");
-  if (a.overlaps(d.footprint())) call.fail(ErrorCode::invalid_value, "d shares memory with the matrix");
+  if (d.stride == 0)
+    call.fail(ErrorCode::invalid_value, "d has stride 0, so its entries share memory");
+  if (a.overlaps(d.footprint()))
+    call.fail(ErrorCode::invalid_value, "d shares memory with the matrix");
   if (settings().check) PatternCheck<Exec, Index>::run(call, exec, a, a.order);
   call.trace([&] { return join(a.describe(), "; on ", Exec::name(), ": native"); });
   for_each_group("spalier::diagonal", exec, divide_up(d.size, Lanes<Exec>::width),
@@ -33,15 +35,18 @@ void extract_diagonal(const Exec& exec, const CsrRef<Value, Index>& a, const Str
 
 }  // namespace detail
 
-/// d(i) = A(i, i): the sum of repeats, and 0 where no entry is stored. d has min(rows, cols) entries.
+/// d(i) = A(i, i): the sum of repeats, and 0 where no entry is stored. d has min(rows, cols)
+/// entries.
 ///
 /// Throws `invalid_size`, or `invalid_value` if d shares memory with A. Does not wait.
 template <class Exec, class Matrix, class Vector>
 void diagonal(const Exec& exec, const Matrix& A, const Vector& d, const Options& /*options*/ = {}) {
   constexpr bool accepted = detail::is_diagonal_call<Exec, Matrix, Vector>();
-  static_assert(accepted,
-                "spalier::diagonal takes an execution space instance, a matrix without adaptors, and a writable "
-                "rank-1 View that can hold its values, both in memory that the instance can access");
+  static_assert(
+      accepted,
+      "spalier::diagonal takes an execution space instance, a matrix without adaptors, and a "
+      "writable "
+      "rank-1 View that can hold its values, both in memory that the instance can access");
   if constexpr (accepted) detail::extract_diagonal(exec, detail::as_ref(A), detail::as_output(d));
 }
 

@@ -23,9 +23,9 @@ constexpr bool is_source_for() {
 
 }  // namespace detail
 
-/// The result of `prepare`: a copy of a matrix in whatever layout multiplies fastest. Changes to the
-/// source never reach it. It is move-only, is used through const references, and serves one call at
-/// a time. Like a View, it must be gone before Kokkos::finalize.
+/// The result of `prepare`: a copy of a matrix in whatever layout multiplies fastest. Changes to
+/// the source never reach it. It is move-only, is used through const references, and serves one
+/// call at a time. Like a View, it must be gone before Kokkos::finalize.
 template <class Value, class Index = int, class ExecSpace = Kokkos::DefaultExecutionSpace>
 class PreparedMatrix {
  public:
@@ -57,7 +57,8 @@ class PreparedMatrix {
   void update_values(const ExecSpace& exec, const Source& source, const Options& /*options*/ = {}) {
     constexpr bool accepted = detail::is_source_for<ExecSpace, Value, Index, Source>();
     static_assert(accepted,
-                  "spalier::PreparedMatrix::update_values takes a matrix stored like the source, without adaptors, "
+                  "spalier::PreparedMatrix::update_values takes a matrix stored like the source, "
+                  "without adaptors, "
                   "or the View of its values");
     if constexpr (accepted) {
       using Setup = detail::PreparedSetup<ExecSpace, Value, detail::SignedIndex<Index>,
@@ -76,7 +77,9 @@ class PreparedMatrix {
   using State = detail::PreparedState<ExecSpace, Value, detail::SignedIndex<Index>>;
 
   State& state(const detail::Call& call) const {
-    if (empty()) call.fail(ErrorCode::invalid_value, "the prepared matrix is empty (never prepared, or moved from)");
+    if (empty())
+      call.fail(ErrorCode::invalid_value,
+                "the prepared matrix is empty (never prepared, or moved from)");
     return *state_;
   }
 
@@ -113,20 +116,23 @@ inline constexpr bool is_prepared_for<Exec, PreparedMatrix<Value, Index, Exec>> 
 /// `with_transpose` for every later product.
 ///
 /// Throws `invalid_pattern` as `validate` does, `overflow` if a finite value would not stay finite,
-/// `not_supported` if a forced vendor cannot take A, and `out_of_memory`. Waits; A may then be freed.
+/// `not_supported` if a forced vendor cannot take A, and `out_of_memory`. Waits; A may then be
+/// freed.
 template <class Precision = void, class Exec, class Matrix>
 auto prepare(const Exec& exec, const Matrix& A, const Options& options = {}) {
   using Plain = detail::Stored<Matrix>;
   constexpr bool accepted = detail::is_csr_for<Exec, Plain>();
   static_assert(accepted,
-                "spalier::prepare takes an execution space instance and a matrix in memory that it can access, "
+                "spalier::prepare takes an execution space instance and a matrix in memory that it "
+                "can access, "
                 "with no adaptor but transposed, adjoint or conjugated");
   if constexpr (accepted) {
     using Source = std::remove_const_t<typename Plain::value_type>;
     using Value = std::conditional_t<std::is_void_v<Precision>, Source, Precision>;
     using Index = typename Plain::index_type;
     constexpr bool storable = detail::is_source_for<Exec, Value, Index, Plain>();
-    static_assert(storable, "spalier::prepare<T>: T must be a value type, and complex if the matrix is");
+    static_assert(storable,
+                  "spalier::prepare<T>: T must be a value type, and complex if the matrix is");
     if constexpr (storable) {
       return detail::PreparedAccess::holding<PreparedMatrix<Value, Index, Exec>>(
           detail::PreparedSetup<Exec, Value, detail::SignedIndex<Index>, Source>::prepare(

@@ -7,19 +7,23 @@
 namespace spalier {
 namespace detail {
 
-#define SPALIER_INSTANCES_OF_CHECK(linkage, Exec, Index) linkage template struct PatternCheck<Exec, Index>;
+#define SPALIER_INSTANCES_OF_CHECK(linkage, Exec, Index) \
+  linkage template struct PatternCheck<Exec, Index>;
 SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_CHECK, extern)
 
 }  // namespace detail
 
 /// Checks that the offsets start at the base, never fall and end at the number of entries, that
-/// every index names a column, and that a promise of Order::sorted holds. It is safe on any contents.
+/// every index names a column, and that a promise of Order::sorted holds. It is safe on any
+/// contents.
 ///
 /// Throws `invalid_pattern` for the first fault, whose row is Error::row(). Waits.
 template <class Exec, class Matrix>
 void validate(const Exec& exec, const Matrix& A, const Options& /*options*/ = {}) {
   constexpr bool accepted = detail::is_csr_for<Exec, detail::Stored<Matrix>>();
-  static_assert(accepted, "spalier::validate takes an execution space instance and a matrix in memory that it can access");
+  static_assert(accepted,
+                "spalier::validate takes an execution space instance and a matrix in memory that "
+                "it can access");
   if constexpr (accepted) {
     const detail::Call call("validate");
     const auto a = detail::as_ref(detail::stored(A));

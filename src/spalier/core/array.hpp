@@ -3,6 +3,7 @@
 
 #include <spalier/core/error.hpp>
 #include <spalier/portable/kokkos.hpp>
+#include <spalier/portable/pages.hpp>
 
 #include <limits>
 #include <memory>
@@ -32,7 +33,8 @@ template <class T>
 class Array {
  public:
   Array() = default;
-  Array(std::shared_ptr<void> memory, std::int64_t size) : memory_(std::move(memory)), size_(size) {}
+  Array(std::shared_ptr<void> memory, std::int64_t size)
+      : memory_(std::move(memory)), size_(size) {}
 
   T* data() const { return static_cast<T*>(memory_.get()); }
   std::int64_t size() const { return size_; }
@@ -50,8 +52,11 @@ class Array {
 template <class T, class Exec>
 Array<T> allocate(const char* label, const Exec& /*exec*/, std::int64_t count) {
   if (count == 0) return {};
+  constexpr std::int64_t size = sizeof(T);
+  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
   auto view = allocate_view<unsigned char, typename Exec::memory_space>(
-      label, count * static_cast<std::int64_t>(sizeof(T)));
+      label, count > most / size ? most : count * size);
+  if (is_cpu<Exec>) prefer_large_pages(view.data(), count * size);
   const auto owner = std::make_shared<decltype(view)>(view);
   return {std::shared_ptr<void>(owner, view.data()), count};
 }
@@ -62,7 +67,8 @@ void fill_with_zeros(const Exec& exec, T* data, std::int64_t count) {
   using Bytes = Kokkos::View<unsigned char*, typename Exec::memory_space,
                              Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
   Kokkos::deep_copy(
-      exec, Bytes(reinterpret_cast<unsigned char*>(data), static_cast<std::size_t>(count) * sizeof(T)),
+      exec,
+      Bytes(reinterpret_cast<unsigned char*>(data), static_cast<std::size_t>(count) * sizeof(T)),
       static_cast<unsigned char>(0));
 }
 

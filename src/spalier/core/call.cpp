@@ -6,7 +6,9 @@
 namespace spalier::detail {
 
 Call::Call(const char* name)
-    : name_(name), tracing_(settings().trace), in_region_(Kokkos::Profiling::profileLibraryLoaded()) {
+    : name_(name),
+      tracing_(settings().trace),
+      in_region_(Kokkos::Profiling::profileLibraryLoaded()) {
   if (in_region_) Kokkos::Profiling::pushRegion(join("spalier::", name));
 }
 

@@ -10,8 +10,8 @@
 namespace spalier {
 
 enum class ErrorCode {
-  invalid_size,     ///< shapes or array lengths do not fit together
-  invalid_value,    ///< a bad argument: an unknown name, an empty object, an output that is an input
+  invalid_size,   ///< shapes or array lengths do not fit together
+  invalid_value,  ///< a bad argument: an unknown name, an empty object, an output that is an input
   invalid_pattern,  ///< offsets or indices are wrong, or not those that were prepared
   singular,         ///< a zero or missing pivot
   overflow,         ///< a count or a value does not fit its type

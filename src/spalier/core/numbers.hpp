@@ -55,8 +55,8 @@ using SumOf = std::conditional_t<(is_complex<Ts> || ...),
 enum class ValueKind : std::uint8_t { real32, real64, complex32, complex64 };
 
 template <class T>
-inline constexpr ValueKind kind_of =
-    static_cast<ValueKind>((is_complex<T> ? 2 : 0) + (sizeof(RealOf<T>) == 8 ? 1 : 0));
+inline constexpr ValueKind kind_of = static_cast<ValueKind>((is_complex<T> ? 2 : 0) +
+                                                            (sizeof(RealOf<T>) == 8 ? 1 : 0));
 
 constexpr const char* name_of(ValueKind kind) {
   constexpr const char* names[] = {"float", "double", "complex<float>", "complex<double>"};

@@ -8,7 +8,8 @@ namespace spalier::detail {
 struct Settings {
   bool trace = false;  ///< SPALIER_LOG=trace: a line per call on standard error
   bool check = false;  ///< SPALIER_CHECK=1: plain calls check their indices too
-  InstructionSet simd = InstructionSet::portable;  ///< the widest there is, unless SPALIER_SIMD caps it
+  InstructionSet simd =
+      InstructionSet::portable;  ///< the widest there is, unless SPALIER_SIMD caps it
 };
 
 /// Reads the environment. Throws `invalid_value` on a word that it does not know.

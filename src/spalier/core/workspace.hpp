@@ -21,7 +21,8 @@ class Workspace {
   /// Memory that is all zeros, and that the kernel must leave so.
   template <class T, class Exec>
   T* zeroed(const Exec& exec, std::int64_t count) {
-    if (grow(exec, zeroed_, count * static_cast<std::int64_t>(sizeof(T)))) fill_with_zeros(exec, zeroed_.data(), zeroed_.size());
+    if (grow(exec, zeroed_, count * static_cast<std::int64_t>(sizeof(T))))
+      fill_with_zeros(exec, zeroed_.data(), zeroed_.size());
     return reinterpret_cast<T*>(zeroed_.data());
   }
 

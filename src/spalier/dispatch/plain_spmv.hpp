@@ -11,23 +11,29 @@ namespace spalier::detail {
 
 template <class Exec, class Value, class Index, class Ops = OperandsFor<Value, Value>>
 struct PlainSpmv {
-  static void run(const Call& call, const Exec& exec, const CsrRef<Value, Index>& a, Reading reading,
-                  const Ops& ops, const Options& options);
+  static void run(const Call& call, const Exec& exec, const CsrRef<Value, Index>& a,
+                  Reading reading, const Ops& ops, const Options& options);
 
  private:
   /// Also picks the vendor's algorithm.
-  static Refusal ask_vendor(SpmvRequest& request, const CsrRef<Value, Index>& a, bool sorted, Reading reading,
-                            const Ops& ops, bool reproducible);
+  static Refusal ask_vendor(SpmvRequest& request, const CsrRef<Value, Index>& a, bool sorted,
+                            Reading reading, const Ops& ops, bool reproducible);
 };
 
 template <class Exec, class Value, class Index, class Ops>
-void PlainSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec, const CsrRef<Value, Index>& a,
-                                             Reading reading, const Ops& ops, const Options& options) {
-  check_operands(call, reading, reading.transpose ? a.cols : a.rows, reading.transpose ? a.rows : a.cols, ops);
-  if (a.overlaps(ops.y.footprint())) call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
+void PlainSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
+                                             const CsrRef<Value, Index>& a, Reading reading,
+                                             const Ops& ops, const Options& options) {
+  check_operands(call, reading, reading.transpose ? a.cols : a.rows,
+                 reading.transpose ? a.rows : a.cols, ops);
+  if (a.overlaps(ops.y.footprint()))
+    call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
   SpmvRequest request = resolve(call, options, facts_of<Exec>(), false);
   const auto trace = [&](const auto& how) {
-    call.trace([&] { return join(a.describe(reading), "; ", describe_operands(ops), "; on ", Exec::name(), ": ", how()); });
+    call.trace([&] {
+      return join(a.describe(reading), "; ", describe_operands(ops), "; on ", Exec::name(), ": ",
+                  how());
+    });
   };
 
   if (is_scaling_only(a.nnz, ops)) {
@@ -46,33 +52,42 @@ void PlainSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
   const std::lock_guard<std::mutex> lock(state.mutex);
   if constexpr (Vendor<Exec>::exists && has_one_type<Value, Ops>) {
     if (refusal == nullptr) {
-      const VendorSpmv product(*request.vendor, as_vendor_csr(a), reading, *request.vendor_algorithm);
+      const VendorSpmv product(*request.vendor, as_vendor_csr(a), reading,
+                               *request.vendor_algorithm);
       trace([&] { return product.describe(); });
       void* const handle = vendor_handle(*request.vendor, state, queue_id(exec));
       const std::int64_t bytes = vendor_buffer_bytes(product, handle, ops.x.data, ops.y.data);
-      return vendor_product<Exec, Value>(exec, product, handle, ops, state.workspace.scratch<unsigned char>(exec, bytes));
+      return vendor_product<Exec, Value>(exec, product, handle, ops,
+                                         state.workspace.scratch<unsigned char>(exec, bytes));
     }
   }
   const SpmvAlgorithm algorithm = plain_algorithm<Exec>(request.native);
   trace([&] {
-    return join("native, ", reading.transpose ? join(name_of(algorithm), " (scattering)") : describe_kernel(algorithm, ops),
+    return join("native, ",
+                reading.transpose ? join(name_of(algorithm), " (scattering)")
+                                  : describe_kernel(algorithm, ops),
                 request.explain(refusal));
   });
   plain_product(exec, algorithm, a, reading.transpose, ops, options.reproducible, state.workspace);
 }
 
 template <class Exec, class Value, class Index, class Ops>
-Refusal PlainSpmv<Exec, Value, Index, Ops>::ask_vendor(SpmvRequest& request, const CsrRef<Value, Index>& a,
-                                                       bool sorted, Reading reading, const Ops& ops, bool reproducible) {
-  if (const Refusal reason = request.reason_to_stay_native(
-          reading.transpose ? &VendorFacts::preferred_plain_transposed : &VendorFacts::preferred_plain)) {
+Refusal PlainSpmv<Exec, Value, Index, Ops>::ask_vendor(SpmvRequest& request,
+                                                       const CsrRef<Value, Index>& a, bool sorted,
+                                                       Reading reading, const Ops& ops,
+                                                       bool reproducible) {
+  if (const Refusal reason =
+          request.reason_to_stay_native(reading.transpose ? &VendorFacts::preferred_plain_transposed
+                                                          : &VendorFacts::preferred_plain)) {
     return reason;
   }
   if (!sorted) {
-    return request.forces_vendor() ? "it needs sorted rows without repeats, which prepare would make"
-                                   : "the matrix does not promise Order::sorted";
+    return request.forces_vendor()
+               ? "it needs sorted rows without repeats, which prepare would make"
+               : "the matrix does not promise Order::sorted";
   }
-  if (!request.forces_vendor() && !(ops.alpha.on_host() && ops.beta.on_host())) return "a scalar is in a View";
+  if (!request.forces_vendor() && !(ops.alpha.on_host() && ops.beta.on_host()))
+    return "a scalar is in a View";
   const VendorFacts& vendor = request.vendor->facts();
   if (const Refusal refusal = refusal_of_operands<Value>(vendor, ops)) return refusal;
   if (const Refusal refusal = refusal_of_matrix(vendor, as_vendor_csr(a), reading)) return refusal;

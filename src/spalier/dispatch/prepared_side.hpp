@@ -16,12 +16,13 @@ template <class Exec, class Value, class Index>
 class PreparedSide {
  public:
   /// `a` has entries. The values are undefined until `fill`.
-  PreparedSide(const Call& call, const Exec& exec, const CsrPattern<Index>& a, bool sorted, bool transposed,
-               const SpmvRequest& request, bool reproducible)
+  PreparedSide(const Call& call, const Exec& exec, const CsrPattern<Index>& a, bool sorted,
+               bool transposed, const SpmvRequest& request, bool reproducible)
       : request_(request),
         refusal_(ask_vendor(call, a, reproducible)),
         // A vendor gets a CSR copy, on which a native kernel runs the calls that it declines.
-        pattern_(exec, a, sorted, transposed, refusal_ == nullptr ? plain_algorithm<Exec>({}) : request.native),
+        pattern_(exec, a, sorted, transposed,
+                 refusal_ == nullptr ? plain_algorithm<Exec>({}) : request.native),
         values_(allocate<Value>("spalier::prepared::values", exec, pattern_.value_count())) {}
 
   template <class Source>
@@ -39,10 +40,11 @@ class PreparedSide {
       const auto y = allocate_zeros<Value>("spalier::prepared::sample_y", exec, a.rows);
       const Value one(1);
       with_handle(exec, [&](void* handle) {
-        buffer_ = allocate<unsigned char>("spalier::prepared::vendor_buffer", exec,
-                                          vendor_buffer_bytes(*vendor_, handle, x.data(), y.data()));
-        vendor_->run(VendorLibrary::Stage::preprocess, handle, {&one, &one, false, x.data(), y.data()},
-                     buffer_.data() + staged_scalar_bytes);
+        buffer_ =
+            allocate<unsigned char>("spalier::prepared::vendor_buffer", exec,
+                                    vendor_buffer_bytes(*vendor_, handle, x.data(), y.data()));
+        vendor_->run(VendorLibrary::Stage::preprocess, handle,
+                     {&one, &one, false, x.data(), y.data()}, buffer_.data() + staged_scalar_bytes);
       });
     }
   }
@@ -51,11 +53,15 @@ class PreparedSide {
 
   std::string describe() const {
     if (vendor_) {
-      return join(vendor_->describe(), ": ", pattern_.describe(),
-                  request_.forces_vendor() ? "; as asked" : "; the vendor's library is preferred here");
+      return join(
+          vendor_->describe(), ": ", pattern_.describe(),
+          request_.forces_vendor() ? "; as asked" : "; the vendor's library is preferred here");
     }
     return join("native, ", name_of(pattern_.algorithm()), ": ", pattern_.describe(),
-                request_.native == SpmvAlgorithm::automatic ? "; chosen because " + pattern_.reason() : "; as asked", request_.explain(refusal_));
+                request_.native == SpmvAlgorithm::automatic
+                    ? "; chosen because " + pattern_.reason()
+                    : "; as asked",
+                request_.explain(refusal_));
   }
 
   /// Calls trace(how), where how() says what runs the product, and then runs it.
@@ -64,18 +70,24 @@ class PreparedSide {
     Refusal refusal = refusal_;
     if constexpr (Vendor<Exec>::exists) {
       if (vendor_) {
-        refusal = is_complex<Value> && ops.conjugate ? "it cannot conjugate without transposing"
-                                                     : refusal_of_operands<Value>(vendor_->vendor(), ops);
+        refusal = is_complex<Value> && ops.conjugate
+                      ? "it cannot conjugate without transposing"
+                      : refusal_of_operands<Value>(vendor_->vendor(), ops);
         if (!request_.forces_vendor() && !ops.alpha.on_host()) refusal = "a scalar is in a View";
       }
       if constexpr (has_one_type<Value, Ops>) {
         if (refusal == nullptr) {
           trace([&] { return vendor_->describe(); });
-          return with_handle(exec, [&](void* handle) { vendor_product<Exec, Value>(exec, *vendor_, handle, ops, buffer_.data()); });
+          return with_handle(exec, [&](void* handle) {
+            vendor_product<Exec, Value>(exec, *vendor_, handle, ops, buffer_.data());
+          });
         }
       }
     }
-    trace([&] { return join("native, ", describe_kernel(pattern_.algorithm(), ops), request_.explain(refusal)); });
+    trace([&] {
+      return join("native, ", describe_kernel(pattern_.algorithm(), ops),
+                  request_.explain(refusal));
+    });
     pattern_.multiply(exec, values_.data(), ops);
   }
 
@@ -85,11 +97,13 @@ class PreparedSide {
     if (refusal == nullptr) {
       // The copy is aligned, and its offsets are as wide as its indices if they fit.
       const bool wide = sizeof(Index) == 8 || a.nnz > std::numeric_limits<Index>::max();
-      const CsrRef<Value, Index> copy{{a.rows, a.cols, a.nnz, {nullptr, wide, 0}, nullptr}, nullptr, Order::sorted};
+      const CsrRef<Value, Index> copy{
+          {a.rows, a.cols, a.nnz, {nullptr, wide, 0}, nullptr}, nullptr, Order::sorted};
       refusal = refusal_of_matrix(request_.vendor->facts(), as_vendor_csr(copy), {});
     }
     if (refusal == nullptr) {
-      refusal = choose_algorithm(request_.vendor->facts(), reproducible, false, request_.vendor_algorithm);
+      refusal = choose_algorithm(request_.vendor->facts(), reproducible, false,
+                                 request_.vendor_algorithm);
     }
     request_.insist(call, refusal);
     return refusal;

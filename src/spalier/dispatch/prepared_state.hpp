@@ -37,8 +37,8 @@ std::int64_t PreparedState<Exec, Value, Index>::bytes() const {
 
 template <class Exec, class Value, class Index>
 std::string PreparedState<Exec, Value, Index>::describe() const {
-  return join(rows(), " x ", cols(), ", ", nnz, " entries of ", name_of(kind_of<Value>), ", on ", Exec::name(), ": ",
-              sides.empty() ? "native, scaling y only" : sides[0].describe(),
+  return join(rows(), " x ", cols(), ", ", nnz, " entries of ", name_of(kind_of<Value>), ", on ",
+              Exec::name(), ": ", sides.empty() ? "native, scaling y only" : sides[0].describe(),
               sides.size() == 2 ? ". Its transpose: " + sides[1].describe() : "");
 }
 
@@ -47,32 +47,38 @@ template <class Exec, class Value, class Index, class Source = Value>
 struct PreparedSetup {
   using State = PreparedState<Exec, Value, Index>;
 
-  static std::shared_ptr<State> prepare(const Exec& exec, const CsrRef<Source, Index>& a, Reading reading,
-                                        const Options& options);
-  static void update(const Call& call, const Exec& exec, State& state, const CsrRef<Source, Index>& a);
-  static void update(const Call& call, const Exec& exec, State& state, const Strided<const Source>& values);
+  static std::shared_ptr<State> prepare(const Exec& exec, const CsrRef<Source, Index>& a,
+                                        Reading reading, const Options& options);
+  static void update(const Call& call, const Exec& exec, State& state,
+                     const CsrRef<Source, Index>& a);
+  static void update(const Call& call, const Exec& exec, State& state,
+                     const Strided<const Source>& values);
 
  private:
   static void check_range(const Call& call, const Exec& exec, const CsrRef<Source, Index>& a);
 };
 
 template <class Exec, class Value, class Index, class Source>
-auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec, const CsrRef<Source, Index>& a,
+auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec,
+                                                        const CsrRef<Source, Index>& a,
                                                         Reading reading, const Options& options)
     -> std::shared_ptr<State> {
   const Call call("prepare");
   if (options.columns < 1) {
-    call.fail(ErrorCode::invalid_value, "Options::columns is ", options.columns, " (expected 1 or more)");
+    call.fail(ErrorCode::invalid_value, "Options::columns is ", options.columns,
+              " (expected 1 or more)");
   }
   const SpmvRequest request = resolve(call, options, facts_of<Exec>(), true);
   const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a, a.order);
   check_range(call, exec, a);
 
-  auto state = std::make_shared<State>(State{a.rows, a.cols, a.nnz, facts.hash, reading, options.with_transpose, {}});
+  auto state = std::make_shared<State>(
+      State{a.rows, a.cols, a.nnz, facts.hash, reading, options.with_transpose, {}});
   const int sides = a.nnz == 0 ? 0 : options.with_transpose ? 2 : 1;
   for (int number = 0; number < sides; ++number) {
-    auto& side = state->sides.emplace_back(call, exec, a, facts.sorted, reading.transpose != (number == 1), request,
-                                           options.reproducible);
+    auto& side =
+        state->sides.emplace_back(call, exec, a, facts.sorted, reading.transpose != (number == 1),
+                                  request, options.reproducible);
     side.fill(exec, a.values, reading.conjugate);
     side.analyse(exec);
   }
@@ -82,15 +88,18 @@ auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec, const 
 }
 
 template <class Exec, class Value, class Index, class Source>
-void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec, State& state,
+void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec,
+                                                       State& state,
                                                        const CsrRef<Source, Index>& a) {
   if (a.rows != state.source_rows || a.cols != state.source_cols) {
-    call.fail(ErrorCode::invalid_size, "A is ", a.rows, " x ", a.cols, ", but the source of the prepared matrix was ",
-              state.source_rows, " x ", state.source_cols, " (give it without adaptors)");
+    call.fail(ErrorCode::invalid_size, "A is ", a.rows, " x ", a.cols,
+              ", but the source of the prepared matrix was ", state.source_rows, " x ",
+              state.source_cols, " (give it without adaptors)");
   }
-  if (a.nnz != state.nnz || PatternCheck<Exec, Index>::run(call, exec, a, Order::unknown).hash != state.hash) {
-    call.fail(ErrorCode::invalid_pattern, "A's pattern, with ", a.nnz, " entries, is not the prepared one, with ",
-              state.nnz, "; prepare A again");
+  if (a.nnz != state.nnz ||
+      PatternCheck<Exec, Index>::run(call, exec, a, Order::unknown).hash != state.hash) {
+    call.fail(ErrorCode::invalid_pattern, "A's pattern, with ", a.nnz,
+              " entries, is not the prepared one, with ", state.nnz, "; prepare A again");
   }
   check_range(call, exec, a);
   update(call, exec, state, Strided<const Source>{a.values, a.nnz, 1});
@@ -98,13 +107,16 @@ void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const E
 }
 
 template <class Exec, class Value, class Index, class Source>
-void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec, State& state,
+void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec,
+                                                       State& state,
                                                        const Strided<const Source>& values) {
   if (values.size != state.nnz) {
-    call.fail(ErrorCode::invalid_size, "there are ", values.size, " values (expected ", state.nnz, ")");
+    call.fail(ErrorCode::invalid_size, "there are ", values.size, " values (expected ", state.nnz,
+              ")");
   }
   if (values.stride != 1) {
-    call.fail(ErrorCode::invalid_value, "the values have stride ", values.stride, " (they must be contiguous)");
+    call.fail(ErrorCode::invalid_value, "the values have stride ", values.stride,
+              " (they must be contiguous)");
   }
   call.trace([&] { return join(describe_vector("values", values), "; into ", state.describe()); });
   for (auto& side : state.sides) side.fill(exec, values.data, state.reading.conjugate);
@@ -115,28 +127,34 @@ void PreparedSetup<Exec, Value, Index, Source>::check_range(const Call& call, co
                                                             const CsrRef<Source, Index>& a) {
   const std::int64_t entry = first_overflow<Value>(exec, a.values, a.nnz);
   if (entry == a.nnz) return;
-  call.fail(ErrorCode::overflow, "values[", entry, "] is finite, but too large for ", name_of(kind_of<Value>));
+  call.fail(ErrorCode::overflow, "values[", entry, "] is finite, but too large for ",
+            name_of(kind_of<Value>));
 }
 
 template <class Exec, class Value, class Index, class Ops = OperandsFor<Value, Value>>
 struct PreparedSpmv {
-  static void run(const Call& call, const Exec& exec, const PreparedState<Exec, Value, Index>& p, Reading reading,
-                  const Ops& ops, const Options& options);
+  static void run(const Call& call, const Exec& exec, const PreparedState<Exec, Value, Index>& p,
+                  Reading reading, const Ops& ops, const Options& options);
 };
 
 template <class Exec, class Value, class Index, class Ops>
 void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
-                                                const PreparedState<Exec, Value, Index>& p, Reading reading,
-                                                const Ops& ops, const Options& options) {
+                                                const PreparedState<Exec, Value, Index>& p,
+                                                Reading reading, const Ops& ops,
+                                                const Options& options) {
   if (reading.transpose && !p.with_transpose) {
-    call.fail(ErrorCode::not_supported, reading.name(), " needs A to be prepared with Options::with_transpose");
+    call.fail(ErrorCode::not_supported, reading.name(),
+              " needs A to be prepared with Options::with_transpose");
   }
-  check_operands(call, reading, reading.transpose ? p.cols() : p.rows(), reading.transpose ? p.rows() : p.cols(), ops);
-  resolve(call, options, facts_of<Exec>(), true);  // `prepare` fixed the options, but nonsense is still an error
+  check_operands(call, reading, reading.transpose ? p.cols() : p.rows(),
+                 reading.transpose ? p.rows() : p.cols(), ops);
+  resolve(call, options, facts_of<Exec>(),
+          true);  // `prepare` fixed the options, but nonsense is still an error
   const auto trace = [&](const auto& how) {
     call.trace([&] {
-      return join(reading.name(), " with A prepared ", p.rows(), " x ", p.cols(), ", ", p.nnz, " entries of ",
-                  name_of(kind_of<Value>), "; ", describe_operands(ops), "; on ", Exec::name(), ": ", how());
+      return join(reading.name(), " with A prepared ", p.rows(), " x ", p.cols(), ", ", p.nnz,
+                  " entries of ", name_of(kind_of<Value>), "; ", describe_operands(ops), "; on ",
+                  Exec::name(), ": ", how());
     });
   };
   if (is_scaling_only(p.nnz, ops)) {
@@ -147,8 +165,8 @@ void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
 }
 
 #define SPALIER_INSTANCES_OF_PREPARED(linkage, Exec, Value, Index) \
-  linkage template struct PreparedState<Exec, Value, Index>;      \
-  linkage template struct PreparedSetup<Exec, Value, Index>;      \
+  linkage template struct PreparedState<Exec, Value, Index>;       \
+  linkage template struct PreparedSetup<Exec, Value, Index>;       \
   linkage template struct PreparedSpmv<Exec, Value, Index>;
 SPALIER_FOR_EACH_PRECOMPILED_TYPE(SPALIER_INSTANCES_OF_PREPARED, extern)
 

@@ -38,7 +38,9 @@ SpaceFacts facts_of() {
   return {Exec::name(), is_cpu<Exec>, Vendor<Exec>::library()};
 }
 
-/// Throws on an unknown or contradictory request, or one that the space or a plain call cannot meet.
-SpmvRequest resolve(const Call& call, const Options& options, const SpaceFacts& space, bool prepared);
+/// Throws on an unknown or contradictory request, or one that the space or a plain call cannot
+/// meet.
+SpmvRequest resolve(const Call& call, const Options& options, const SpaceFacts& space,
+                    bool prepared);
 
 }  // namespace spalier::detail

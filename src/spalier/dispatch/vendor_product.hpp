@@ -30,9 +30,11 @@ struct StageScalars {
 
 /// The bytes of the buffer that `product` needs for vectors like x and y.
 template <class Value>
-std::int64_t vendor_buffer_bytes(const VendorSpmv& product, void* handle, const Value* x, Value* y) {
+std::int64_t vendor_buffer_bytes(const VendorSpmv& product, void* handle, const Value* x,
+                                 Value* y) {
   const Value one(1);
-  return staged_scalar_bytes + product.run(VendorLibrary::Stage::buffer_size, handle, {&one, &one, false, x, y}, nullptr);
+  return staged_scalar_bytes +
+         product.run(VendorLibrary::Stage::buffer_size, handle, {&one, &one, false, x, y}, nullptr);
 }
 
 template <class Exec, class Value>

@@ -34,7 +34,8 @@ class Adapted {
 
  public:
   /// The matrix as it is. This lets a variable hold an adaptor that is chosen at run time.
-  Adapted(const Matrix& matrix, detail::Reading reading = {}) : held_(hold(matrix)), reading_(reading) {}
+  Adapted(const Matrix& matrix, detail::Reading reading = {})
+      : held_(hold(matrix)), reading_(reading) {}
 
   /// The matrix without its adaptors.
   const Matrix& matrix() const {

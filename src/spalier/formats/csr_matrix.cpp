@@ -13,15 +13,16 @@ void check_csr_shape(std::int64_t rows, std::int64_t cols, std::int64_t offsets,
          " is beyond the index type, which reaches ", max_index);
   }
   if (indices != values) {
-    fail(ErrorCode::invalid_size, "CsrMatrix: there are ", indices, " indices but ", values, " values");
+    fail(ErrorCode::invalid_size, "CsrMatrix: there are ", indices, " indices but ", values,
+         " values");
   }
   if (offsets - 1 != rows && (offsets != 0 || indices != 0)) {
     fail(ErrorCode::invalid_size, "CsrMatrix: there are ", offsets, " offsets for ", rows,
          " rows (expected one more than the rows)");
   }
   if (indices > 0 && (rows == 0 || cols == 0)) {
-    fail(ErrorCode::invalid_size, "CsrMatrix: a ", rows, " x ", cols, " matrix cannot hold ", indices,
-         " entries");
+    fail(ErrorCode::invalid_size, "CsrMatrix: a ", rows, " x ", cols, " matrix cannot hold ",
+         indices, " entries");
   }
   if (static_cast<std::uint64_t>(indices) + (base == Base::one ? 1 : 0) > max_offset) {
     fail(ErrorCode::overflow, "CsrMatrix: ", indices,

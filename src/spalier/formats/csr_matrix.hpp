@@ -15,7 +15,8 @@ template <class To, class From>
 constexpr bool is_array_for() {
   if constexpr (view_rank<From>() == 1) {
     return std::is_convertible_v<typename From::value_type*, typename To::value_type*> &&
-           Kokkos::SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable;
+           Kokkos::SpaceAccessibility<typename To::memory_space,
+                                      typename From::memory_space>::assignable;
   } else {
     return false;
   }
@@ -51,9 +52,10 @@ template <class Value, class Index = int, class Offset = Index,
 class CsrMatrix {
   static_assert(detail::is_value<std::remove_const_t<Value>>,
                 "spalier::CsrMatrix: values must be float, double, or Kokkos::complex of either");
-  static_assert(detail::is_index<Index> && detail::is_index<Offset> && !std::is_const_v<Index> &&
-                    !std::is_const_v<Offset>,
-                "spalier::CsrMatrix: Index and Offset must be integers of 32 or 64 bits, without const");
+  static_assert(
+      detail::is_index<Index> && detail::is_index<Offset> && !std::is_const_v<Index> &&
+          !std::is_const_v<Offset>,
+      "spalier::CsrMatrix: Index and Offset must be integers of 32 or 64 bits, without const");
 
  public:
   using value_type = Value;

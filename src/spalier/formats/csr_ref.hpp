@@ -18,7 +18,9 @@ struct CsrPattern {
   KOKKOS_FORCEINLINE_FUNCTION int base() const { return offsets.base; }
 
   /// Counts from 0, whatever the base.
-  KOKKOS_FORCEINLINE_FUNCTION Index column(std::int64_t entry) const { return indices[entry] - base(); }
+  KOKKOS_FORCEINLINE_FUNCTION Index column(std::int64_t entry) const {
+    return indices[entry] - base();
+  }
 
   /// The row that holds an entry, known to be in [first, last).
   KOKKOS_INLINE_FUNCTION std::int64_t row_of(std::int64_t entry, std::int64_t first,
@@ -26,7 +28,9 @@ struct CsrPattern {
     return first_where(first, last - 1, [&](std::int64_t row) { return offsets[row + 1] > entry; });
   }
 
-  KOKKOS_INLINE_FUNCTION std::int64_t row_of(std::int64_t entry) const { return row_of(entry, 0, rows); }
+  KOKKOS_INLINE_FUNCTION std::int64_t row_of(std::int64_t entry) const {
+    return row_of(entry, 0, rows);
+  }
 
   /// The row that holds an entry, known to be `row` or later, and quick if it is close.
   KOKKOS_INLINE_FUNCTION std::int64_t row_from(std::int64_t entry, std::int64_t row) const {

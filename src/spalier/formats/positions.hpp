@@ -1,5 +1,6 @@
 // Positions of entries, such as row offsets. Their width is a run-time value, so that one compiled
-// kernel serves every offset type: the branch is the same for all threads and costs next to nothing.
+// kernel serves every offset type: the branch is the same for all threads and costs next to
+// nothing.
 #pragma once
 
 #include <spalier/core/array.hpp>

@@ -17,12 +17,13 @@ class BodyReader {
  public:
   explicit BodyReader(const TextSource& source) : reader_(source), header_(read_header(reader_)) {
     if (header_.field == Field::complex && parts == 1) {
-      reader_.fail_at(header_.banner_line, ErrorCode::bad_file,
-                      "the values are complex, but a real type was asked for; read them as Kokkos::complex");
+      reader_.fail_at(
+          header_.banner_line, ErrorCode::bad_file,
+          "the values are complex, but a real type was asked for; read them as Kokkos::complex");
     }
     if (std::max(header_.rows, header_.cols) > std::numeric_limits<Index>::max()) {
-      reader_.fail_at(reader_.number(), ErrorCode::overflow, "the shape ", header_.rows, " x ", header_.cols,
-                      " needs 64-bit indices");
+      reader_.fail_at(reader_.number(), ErrorCode::overflow, "the shape ", header_.rows, " x ",
+                      header_.cols, " needs 64-bit indices");
     }
     array_row_ = first_array_row();
   }
@@ -31,7 +32,8 @@ class BodyReader {
     std::string_view line;
     for (std::int64_t found = 0; found < header_.lines; ++found) {
       if (!next_content(reader_, line)) {
-        reader_.reject("the file ends after ", found, " of the ", header_.lines, " entries that its header claims");
+        reader_.reject("the file ends after ", found, " of the ", header_.lines,
+                       " entries that its header claims");
       }
       read_entry(Fields(reader_, line));
     }
@@ -48,7 +50,8 @@ class BodyReader {
   Index index(Fields& fields, const char* what, std::int64_t limit) const {
     const std::int64_t value = fields.integer(what);
     if (value < 1 || value > limit) {
-      reader_.reject(what, " ", value, " is outside 1 to ", limit, value == 0 ? " (indices count from 1)" : "");
+      reader_.reject(what, " ", value, " is outside 1 to ", limit,
+                     value == 0 ? " (indices count from 1)" : "");
     }
     return static_cast<Index>(value - 1);
   }
@@ -68,7 +71,8 @@ class BodyReader {
       array_row_ = first_array_row();
     }
     if (header_.field != Field::pattern) entry.value[0] = fields.real<Real>("the value");
-    if (header_.field == Field::complex) entry.value[parts - 1] = fields.real<Real>("the imaginary part");
+    if (header_.field == Field::complex)
+      entry.value[parts - 1] = fields.real<Real>("the imaginary part");
     fields.expect_end(header_.field == Field::pattern ? "the indices of a pattern" : "the value");
     if (header_.is_array && entry.value[0] == 0 && entry.value[parts - 1] == 0) return;
 
@@ -76,7 +80,8 @@ class BodyReader {
     if (first_line == 0 && entry.row != entry.column) first_line = reader_.number();
     if (entries_.size() == entries_.capacity()) {
       // Trust the header only as far as the file has borne it out.
-      const std::size_t claimed = static_cast<std::size_t>(header_.lines) * (header_.symmetry == Symmetry::general ? 1 : 2);
+      const std::size_t claimed =
+          static_cast<std::size_t>(header_.lines) * (header_.symmetry == Symmetry::general ? 1 : 2);
       entries_.reserve(std::min(claimed, 4 * entries_.size() + 1024));
     }
     entries_.push_back(entry);
@@ -91,7 +96,8 @@ class BodyReader {
       if (image.row == image.column) continue;
       std::swap(image.row, image.column);
       for (int part = 0; part < (header_.field == Field::complex ? parts : 1); ++part) {
-        if (header_.symmetry == Symmetry::skew || (header_.symmetry == Symmetry::hermitian && part == 1)) {
+        if (header_.symmetry == Symmetry::skew ||
+            (header_.symmetry == Symmetry::hermitian && part == 1)) {
           image.value[part] = -image.value[part];
         }
       }
@@ -107,10 +113,13 @@ class BodyReader {
     }
     std::sort(upper.begin(), upper.end());
     for (const Entry& entry : entries_) {
-      if (!std::binary_search(upper.begin(), upper.end(), std::pair(entry.row, entry.column))) continue;
-      reader_.fail_at(std::max(first_lower_line_, first_upper_line_), ErrorCode::bad_file,
-                      "entries lie in both triangles from here on, and (", entry.row + 1, ", ", entry.column + 1,
-                      ") is given with its mirror image; list one triangle, or call the matrix general");
+      if (!std::binary_search(upper.begin(), upper.end(), std::pair(entry.row, entry.column)))
+        continue;
+      reader_.fail_at(
+          std::max(first_lower_line_, first_upper_line_), ErrorCode::bad_file,
+          "entries lie in both triangles from here on, and (", entry.row + 1, ", ",
+          entry.column + 1,
+          ") is given with its mirror image; list one triangle, or call the matrix general");
     }
   }
 
@@ -129,7 +138,9 @@ template <class Real, int parts, class Index>
 FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name) {
   FileEntries<Real, parts, Index> result;
   try {
-    with_text_of(stream, name, [&](const TextSource& source) { result = BodyReader<Real, parts, Index>(source).read(); });
+    with_text_of(stream, name, [&](const TextSource& source) {
+      result = BodyReader<Real, parts, Index>(source).read();
+    });
   } catch (const std::bad_alloc&) {
     fail(ErrorCode::out_of_memory, name, ": the entries do not fit in the host's memory");
   }
@@ -156,7 +167,8 @@ MatrixMarketInfo read_info(std::istream& stream, const std::string& name) {
 
 std::ifstream open_for_reading(const std::string& path) {
   std::ifstream stream(path, std::ios::binary);
-  if (!stream) fail(ErrorCode::bad_file, path, ": cannot open: ", std::generic_category().message(errno));
+  if (!stream)
+    fail(ErrorCode::bad_file, path, ": cannot open: ", std::generic_category().message(errno));
   return stream;
 }
 

@@ -38,11 +38,13 @@ template <class Entry>
 void sum_repeats(std::vector<Entry>& entries) {
   std::size_t kept = 0;
   for (const Entry& entry : entries) {
-    if (kept == 0 || entries[kept - 1].row != entry.row || entries[kept - 1].column != entry.column) {
+    if (kept == 0 || entries[kept - 1].row != entry.row ||
+        entries[kept - 1].column != entry.column) {
       entries[kept++] = entry;
       continue;
     }
-    for (std::size_t part = 0; part < std::size(entry.value); ++part) entries[kept - 1].value[part] += entry.value[part];
+    for (std::size_t part = 0; part < std::size(entry.value); ++part)
+      entries[kept - 1].value[part] += entry.value[part];
   }
   entries.resize(kept);
 }

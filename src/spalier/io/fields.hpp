@@ -30,7 +30,8 @@ class Fields {
     at_end();
     std::int64_t value = 0;
     const char* digit = next_;
-    for (; digit != end_ && digit - next_ < safe_digits && *digit >= '0' && *digit <= '9'; ++digit) {
+    for (; digit != end_ && digit - next_ < safe_digits && *digit >= '0' && *digit <= '9';
+         ++digit) {
       value = value * 10 + (*digit - '0');
     }
     if (digit != next_ && (digit == end_ || is_blank(*digit))) {
@@ -40,7 +41,8 @@ class Fields {
     const std::string_view text = word(what);
     const Parsed result = parse_integer(text, value);
     if (result == Parsed::too_large) reader_.reject(what, " ", quoted(text), " is too large");
-    if (result == Parsed::malformed) reader_.reject(what, " ", quoted(text), " is not a whole number");
+    if (result == Parsed::malformed)
+      reader_.reject(what, " ", quoted(text), " is not a whole number");
     return value;
   }
 
@@ -50,12 +52,14 @@ class Fields {
     Real value = 0;
     const Parsed result = parse_real(text, value);
     if (result == Parsed::too_large) {
-      reader_.fail_at(reader_.number(), ErrorCode::overflow, what, " ", quoted(text), " is too large for ",
-                      sizeof(Real) == 4 ? "float" : "double");
+      reader_.fail_at(reader_.number(), ErrorCode::overflow, what, " ", quoted(text),
+                      " is too large for ", sizeof(Real) == 4 ? "float" : "double");
     }
     if (result == Parsed::malformed) {
       reader_.reject(what, " ", quoted(text), " is not a number",
-                     text.find(',') != std::string_view::npos ? " (numbers take a decimal point, and no comma)" : "");
+                     text.find(',') != std::string_view::npos
+                         ? " (numbers take a decimal point, and no comma)"
+                         : "");
     }
     return value;
   }

@@ -8,8 +8,9 @@ namespace spalier::detail {
 namespace {
 
 bool equal_ignoring_case(std::string_view text, std::string_view lower_case) {
-  return std::equal(text.begin(), text.end(), lower_case.begin(), lower_case.end(),
-                    [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; });
+  return std::equal(
+      text.begin(), text.end(), lower_case.begin(), lower_case.end(),
+      [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; });
 }
 
 template <class T>
@@ -30,15 +31,17 @@ Fields open_banner(LineReader& reader) {
   std::string_view line;
   do {
     if (!reader.next(line)) reader.reject("the file is empty");
-    if (line.substr(0, byte_order_mark.size()) == byte_order_mark) line.remove_prefix(byte_order_mark.size());
+    if (line.substr(0, byte_order_mark.size()) == byte_order_mark)
+      line.remove_prefix(byte_order_mark.size());
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   } while (line.empty());
 
   const std::size_t percents = std::min(line.find_first_not_of('%'), line.size());
   Fields fields(reader, line.substr(percents));
   if (percents == 0 || fields.at_end() || !equal_ignoring_case(fields.word(""), "matrixmarket")) {
-    reader.reject("expected a banner such as \"%%MatrixMarket matrix coordinate real general\", but found ",
-                  Fields::quoted(line));
+    reader.reject(
+        "expected a banner such as \"%%MatrixMarket matrix coordinate real general\", but found ",
+        Fields::quoted(line));
   }
   return fields;
 }
@@ -47,17 +50,27 @@ Header read_banner(LineReader& reader) {
   Fields fields = open_banner(reader);
   Header header;
   header.banner_line = reader.number();
-  header.is_vector = one_of<bool>(reader, fields, "the object", {{"matrix", false}, {"vector", true}});
-  header.is_array = one_of<bool>(reader, fields, "the format", {{"coordinate", false}, {"array", true}});
+  header.is_vector =
+      one_of<bool>(reader, fields, "the object", {{"matrix", false}, {"vector", true}});
+  header.is_array =
+      one_of<bool>(reader, fields, "the format", {{"coordinate", false}, {"array", true}});
   header.field = one_of<Field>(reader, fields, "the field",
-                               {{"real", Field::real}, {"double", Field::real}, {"integer", Field::real},
-                                {"unsigned-integer", Field::real}, {"complex", Field::complex}, {"pattern", Field::pattern}});
+                               {{"real", Field::real},
+                                {"double", Field::real},
+                                {"integer", Field::real},
+                                {"unsigned-integer", Field::real},
+                                {"complex", Field::complex},
+                                {"pattern", Field::pattern}});
   header.symmetry = one_of<Symmetry>(reader, fields, "the symmetry",
-                                     {{"general", Symmetry::general}, {"symmetric", Symmetry::symmetric},
-                                      {"skew-symmetric", Symmetry::skew}, {"hermitian", Symmetry::hermitian}});
+                                     {{"general", Symmetry::general},
+                                      {"symmetric", Symmetry::symmetric},
+                                      {"skew-symmetric", Symmetry::skew},
+                                      {"hermitian", Symmetry::hermitian}});
   fields.expect_end("the symmetry");
-  if (header.is_vector && header.symmetry != Symmetry::general) reader.reject("a vector cannot have a symmetry");
-  if (header.field == Field::pattern && header.is_array) reader.reject("an array cannot be a pattern");
+  if (header.is_vector && header.symmetry != Symmetry::general)
+    reader.reject("a vector cannot have a symmetry");
+  if (header.field == Field::pattern && header.is_array)
+    reader.reject("an array cannot be a pattern");
   if (header.field == Field::pattern && header.symmetry == Symmetry::hermitian) {
     reader.reject("a pattern cannot be hermitian");
   }
@@ -78,7 +91,8 @@ std::int64_t array_lines(const LineReader& reader, const Header& header) {
 Header read_header(LineReader& reader) {
   Header header = read_banner(reader);
   std::string_view line;
-  if (!next_content(reader, line)) reader.reject("the file ends before the line with the matrix's size");
+  if (!next_content(reader, line))
+    reader.reject("the file ends before the line with the matrix's size");
   Fields fields(reader, line);
   const auto count = [&](const char* what) {
     const std::int64_t value = fields.integer(what);
@@ -88,7 +102,8 @@ Header read_header(LineReader& reader) {
   header.rows = count("the number of rows");
   header.cols = header.is_vector ? 1 : count("the number of columns");
   if (header.symmetry != Symmetry::general && header.rows != header.cols) {
-    reader.reject("a matrix with a symmetry must be square, but this one is ", header.rows, " x ", header.cols);
+    reader.reject("a matrix with a symmetry must be square, but this one is ", header.rows, " x ",
+                  header.cols);
   }
   header.lines = header.is_array ? array_lines(reader, header) : count("the number of entries");
   fields.expect_end("the size");

@@ -12,17 +12,20 @@ namespace detail {
 inline constexpr const char* stream_name = "<stream>";
 
 template <class Value, class Index, class Offset>
-CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_csr(std::istream& stream, const std::string& name,
-                                                            const Options& options) {
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_typed(std::istream& stream,
+                                                              const std::string& name,
+                                                              const Options& options) {
   const Call call("read_matrix_market");
   const auto file = read_entries<RealOf<Value>, parts_in<Value>, SignedIndex<Index>>(stream, name);
   const auto nnz = static_cast<std::int64_t>(file.entries.size());
   const int base = options.base == Base::one ? 1 : 0;
-  if (static_cast<std::uint64_t>(nnz + base) > static_cast<std::uint64_t>(std::numeric_limits<Offset>::max())) {
+  if (static_cast<std::uint64_t>(nnz + base) >
+      static_cast<std::uint64_t>(std::numeric_limits<Offset>::max())) {
     fail(ErrorCode::overflow, name, ": ", nnz, " entries need 64-bit offsets");
   }
   if (file.rows == std::numeric_limits<std::int64_t>::max()) {
-    fail(ErrorCode::out_of_memory, name, ": no memory can hold the offsets of ", file.rows, " rows");
+    fail(ErrorCode::out_of_memory, name, ": no memory can hold the offsets of ", file.rows,
+         " rows");
   }
   const auto offsets = allocate_view<Offset, Kokkos::HostSpace>("spalier::offsets", file.rows + 1);
   const auto indices = allocate_view<Index, Kokkos::HostSpace>("spalier::indices", nnz);
@@ -40,11 +43,23 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_csr(std::istream& stream
   return matrix;
 }
 
+template <class Value, class Index, class Offset>
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_csr(std::istream& stream,
+                                                            const std::string& name,
+                                                            const Options& options) {
+  if constexpr (is_value<std::remove_const_t<Value>> && is_index<Index> && is_index<Offset>) {
+    return read_typed<std::remove_const_t<Value>, Index, Offset>(stream, name, options);
+  } else {
+    return {};  // CsrMatrix has stopped compilation
+  }
+}
+
 template <class Value, class Index>
 void print_csr(const CsrRef<Value, Index>& a, const TextSink& sink) {
   constexpr std::size_t block = 1U << 16U;
-  std::string text = join("%%MatrixMarket matrix coordinate ", is_complex<Value> ? "complex" : "real", " general\n",
-                          a.rows, " ", a.cols, " ", a.nnz, "\n");
+  std::string text =
+      join("%%MatrixMarket matrix coordinate ", is_complex<Value> ? "complex" : "real",
+           " general\n", a.rows, " ", a.cols, " ", a.nnz, "\n");
   for (std::int64_t row = 0, entry = 0; entry < a.nnz; ++entry) {
     row = a.row_from(entry, row);
     char line[4 * (longest_number + 1)];
@@ -69,11 +84,14 @@ template <class Target, class Matrix>
 void write_csr(Target& target, const std::string& name, const Matrix& A) {
   using Host = Kokkos::DefaultHostExecutionSpace;
   constexpr bool accepted = is_csr_for<Host, Matrix>();
-  static_assert(accepted, "spalier::write_matrix_market takes a matrix in host memory, without adaptors (see copy_to)");
+  static_assert(
+      accepted,
+      "spalier::write_matrix_market takes a matrix in host memory, without adaptors (see copy_to)");
   if constexpr (accepted) {
     const Call call("write_matrix_market");
     const auto a = as_ref(A);
-    PatternCheck<Host, SignedIndex<typename Matrix::index_type>>::run(call, Host(), a, Order::unknown);
+    PatternCheck<Host, SignedIndex<typename Matrix::index_type>>::run(call, Host(), a,
+                                                                      Order::unknown);
     call.trace([&] { return join(a.describe(), "; to ", name); });
     write_text(target, [&](const TextSink& sink) { print_csr(a, sink); });
   }
@@ -81,25 +99,28 @@ void write_csr(Target& target, const std::string& name, const Matrix& A) {
 
 }  // namespace detail
 
-/// Reads a Matrix Market file into a sorted CSR matrix in host memory, with the symmetry unfolded and
-/// repeats summed, and with the base of `options`. With libarchive the file may be .gz, .xz, .bz2 or a
-/// SuiteSparse .tar.gz.
+/// Reads a Matrix Market file into a sorted CSR matrix in host memory, with the symmetry unfolded
+/// and repeats summed, and with the base of `options`. With libarchive the file may be .gz, .xz,
+/// .bz2 or a SuiteSparse .tar.gz.
 ///
 /// Throws `bad_file` with the file's name, the line and the cause, `overflow` if a number does not
 /// fit its type, and `out_of_memory`.
 template <class Value, class Index = int, class Offset = Index>
-CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(const std::string& path, const Options& options = {}) {
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(const std::string& path,
+                                                                      const Options& options = {}) {
   std::ifstream stream = detail::open_for_reading(path);
   return detail::read_csr<Value, Index, Offset>(stream, path, options);
 }
 
 /// The same from a stream, which is read to its end.
 template <class Value, class Index = int, class Offset = Index>
-CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(std::istream& stream, const Options& options = {}) {
+CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(std::istream& stream,
+                                                                      const Options& options = {}) {
   return detail::read_csr<Value, Index, Offset>(stream, detail::stream_name, options);
 }
 
-/// Reads only a file's head, for a program that picks its value type by the file. Throws `bad_file`.
+/// Reads only a file's head, for a program that picks its value type by the file. Throws
+/// `bad_file`.
 inline MatrixMarketInfo read_matrix_market_info(const std::string& path) {
   std::ifstream stream = detail::open_for_reading(path);
   return detail::read_info(stream, path);
@@ -110,7 +131,8 @@ inline MatrixMarketInfo read_matrix_market_info(const std::string& path) {
 ///
 /// Throws `invalid_pattern` as `validate` does, and `bad_file`. Waits.
 template <class Matrix>
-void write_matrix_market(const std::string& path, const Matrix& A, const Options& /*options*/ = {}) {
+void write_matrix_market(const std::string& path, const Matrix& A,
+                         const Options& /*options*/ = {}) {
   detail::write_csr(path, path, A);
 }
 

@@ -31,7 +31,8 @@ void restore_payload(std::string_view text, Real& value) {
   using Nan = NanBits<Real>;
   typename Nan::Bits payload = 0;
   if (const std::size_t at = text.find(payload_prefix); at != std::string_view::npos) {
-    std::from_chars(text.data() + at + payload_prefix.size(), text.data() + text.size(), payload, 16);
+    std::from_chars(text.data() + at + payload_prefix.size(), text.data() + text.size(), payload,
+                    16);
   }
   if (payload == 0 || payload > Nan::fraction) payload = Nan::quiet;
   const auto bits = NanBits<Real>::of(std::copysign(value, text[0] == '-' ? Real(-1) : Real(1)));
@@ -46,7 +47,8 @@ bool is_tiny(std::string_view text) {
   const auto point = static_cast<double>(std::min(digits.find('.'), digits.size()));
   const auto first = static_cast<double>(digits.find_first_of("123456789"));
   double exponent = 0;
-  if (e < text.size() && parse_real(text.substr(e + 1), exponent) != Parsed::number) return text[e + 1] == '-';
+  if (e < text.size() && parse_real(text.substr(e + 1), exponent) != Parsed::number)
+    return text[e + 1] == '-';
   return point - first + exponent < 0;
 }
 
@@ -111,12 +113,16 @@ char* print_real(char* target, Real value) {
   using Nan = NanBits<Real>;
   const auto payload = Nan::of(value) & Nan::fraction;
   if (!std::isnan(value) || payload == Nan::quiet) return target;
-  target = std::to_chars(std::copy(payload_prefix.begin(), payload_prefix.end(), target), limit, payload, 16).ptr;
+  target = std::to_chars(std::copy(payload_prefix.begin(), payload_prefix.end(), target), limit,
+                         payload, 16)
+               .ptr;
   *target = ')';
   return target + 1;
 }
 
-char* print_integer(char* target, std::int64_t value) { return std::to_chars(target, target + longest_number, value).ptr; }
+char* print_integer(char* target, std::int64_t value) {
+  return std::to_chars(target, target + longest_number, value).ptr;
+}
 
 template Parsed parse_real(std::string_view, float&);
 template Parsed parse_real(std::string_view, double&);

@@ -8,8 +8,9 @@ namespace spalier::detail {
 
 enum class Parsed { number, too_large, malformed };
 
-/// Takes what C and Fortran print: a leading +, the exponents 1D5, 1Q5 and 1.0-100, inf, and nan with
-/// the payload that `print_real` gives it. Rounds once; a number too small for Real becomes zero.
+/// Takes what C and Fortran print: a leading +, the exponents 1D5, 1Q5 and 1.0-100, inf, and nan
+/// with the payload that `print_real` gives it. Rounds once; a number too small for Real becomes
+/// zero.
 template <class Real>
 Parsed parse_real(std::string_view text, Real& value);
 

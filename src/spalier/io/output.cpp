@@ -67,14 +67,16 @@ class OutputFile {
     fs::path draft;
     do {
       draft = target_.parent_path() / join(".spalier-", ::getpid(), "-", drafts++, ".tmp");
-      descriptor_ = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, as_the_umask_allows);
+      descriptor_ =
+          ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, as_the_umask_allows);
     } while (descriptor_ < 0 && errno == EEXIST);
     check(descriptor_ >= 0);
     draft_ = draft;
   }
 
   void check(bool succeeded) const {
-    if (!succeeded) fail(ErrorCode::bad_file, path_, ": cannot write: ", std::generic_category().message(errno));
+    if (!succeeded)
+      fail(ErrorCode::bad_file, path_, ": cannot write: ", std::generic_category().message(errno));
   }
 
   std::string path_;
@@ -87,7 +89,9 @@ class OutputFile {
 
 void write_text(std::ostream& stream, const TextProducer& produce) {
   try {
-    produce([&](std::string_view text) { stream.write(text.data(), static_cast<std::streamsize>(text.size())); });
+    produce([&](std::string_view text) {
+      stream.write(text.data(), static_cast<std::streamsize>(text.size()));
+    });
     if (stream.flush()) return;
   } catch (const std::ios::failure&) {
     // The stream was set to throw; the error is the same.
@@ -98,7 +102,8 @@ void write_text(std::ostream& stream, const TextProducer& produce) {
 void write_text(const std::string& path, const TextProducer& produce) {
   for (const char* packed : {".gz", ".tgz", ".xz", ".bz2", ".tar"}) {
     if (fs::path(path).extension() != packed) continue;
-    fail(ErrorCode::not_supported, path, ": Spalier writes plain text; name the file .mtx and pack it afterwards");
+    fail(ErrorCode::not_supported, path,
+         ": Spalier writes plain text; name the file .mtx and pack it afterwards");
   }
   OutputFile file(path);
   file.open();

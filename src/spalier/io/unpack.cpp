@@ -21,7 +21,8 @@ using namespace std::string_view_literals;
 /// A stream's bytes, whose first few can be looked at without seeking.
 class Bytes {
  public:
-  Bytes(std::istream& stream, const std::string& name) : buffer_(stream.rdbuf()), name_(name), head_(512, '\0') {
+  Bytes(std::istream& stream, const std::string& name)
+      : buffer_(stream.rdbuf()), name_(name), head_(512, '\0') {
     if (!stream) fail(ErrorCode::bad_file, name, ": the stream is not readable");
     start_ = buffer_->pubseekoff(0, std::ios::cur, std::ios::in);
     head_.resize(fetch(head_.data(), head_.size()));
@@ -74,7 +75,8 @@ const char* unpacker_of(const Bytes& bytes) {
 #if SPALIER_HAS_LIBARCHIVE
 class Archive {
  public:
-  explicit Archive(Bytes& bytes) : bytes_(bytes), block_(1U << 16U), archive_(archive_read_new(), archive_read_free) {
+  explicit Archive(Bytes& bytes)
+      : bytes_(bytes), block_(1U << 16U), archive_(archive_read_new(), archive_read_free) {
     if (!archive_) throw std::bad_alloc();
     archive_read_support_filter_gzip(archive_.get());
     archive_read_support_filter_xz(archive_.get());
@@ -93,20 +95,25 @@ class Archive {
     return true;
   }
 
-  bool is_one_compressed_file() const { return archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW; }
+  bool is_one_compressed_file() const {
+    return archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW;
+  }
 
   /// macOS adds a hidden "._NAME" beside each file.
-  bool member_is_matrix() const { return member_.extension() == ".mtx" && member_.filename().string()[0] != '.'; }
+  bool member_is_matrix() const {
+    return member_.extension() == ".mtx" && member_.filename().string()[0] != '.';
+  }
 
   const std::filesystem::path& member() const { return member_; }
 
   TextSource text() {
-    return {is_one_compressed_file() ? bytes_.name() : join(bytes_.name(), "(", member_.string(), ")"),
-            [this](char* target, std::size_t size) {
-              const la_ssize_t count = archive_read_data(archive_.get(), target, size);
-              check(count < 0 ? ARCHIVE_FATAL : ARCHIVE_OK);
-              return static_cast<std::size_t>(count);
-            }};
+    return {
+        is_one_compressed_file() ? bytes_.name() : join(bytes_.name(), "(", member_.string(), ")"),
+        [this](char* target, std::size_t size) {
+          const la_ssize_t count = archive_read_data(archive_.get(), target, size);
+          check(count < 0 ? ARCHIVE_FATAL : ARCHIVE_OK);
+          return static_cast<std::size_t>(count);
+        }};
   }
 
  private:
@@ -140,7 +147,8 @@ void unpack(Bytes& bytes, const std::function<void(const TextSource&)>& use) {
   for (Archive archive(bytes); archive.next();) {
     if (archive.is_one_compressed_file()) return use(archive.text());
     if (!archive.member_is_matrix()) continue;
-    if (archive.member().stem() == archive.member().parent_path().filename()) return use(archive.text());
+    if (archive.member().stem() == archive.member().parent_path().filename())
+      return use(archive.text());
     if (++matrices <= 5) names += join(" ", archive.member().string());
   }
   if (matrices == 0) fail(ErrorCode::bad_file, bytes.name(), ": the archive holds no .mtx file");
@@ -149,26 +157,32 @@ void unpack(Bytes& bytes, const std::function<void(const TextSource&)>& use) {
       if (archive.member_is_matrix()) return use(archive.text());
     }
   }
-  fail(ErrorCode::bad_file, bytes.name(), ": no file in the archive is named like its folder; unpack it and pick one of:",
-       names, matrices > 5 ? " ..." : "");
+  fail(ErrorCode::bad_file, bytes.name(),
+       ": no file in the archive is named like its folder; unpack it and pick one of:", names,
+       matrices > 5 ? " ..." : "");
 }
 #else
-[[noreturn]] void unpack(const Bytes& bytes, const std::function<void(const TextSource&)>& /*use*/) {
+[[noreturn]] void unpack(const Bytes& bytes,
+                         const std::function<void(const TextSource&)>& /*use*/) {
   const std::string& name = bytes.name();
-  const bool is_tar = name.find(".tar") != std::string::npos || name.find(".tgz") != std::string::npos;
-  fail(ErrorCode::not_supported, name, ": the file is packed, and Spalier was built without libarchive. Unpack it with `",
+  const bool is_tar =
+      name.find(".tar") != std::string::npos || name.find(".tgz") != std::string::npos;
+  fail(ErrorCode::not_supported, name,
+       ": the file is packed, and Spalier was built without libarchive. Unpack it with `",
        is_tar ? "tar -xf" : unpacker_of(bytes), " ", name, "` and read the .mtx file");
 }
 #endif
 
 }  // namespace
 
-void with_text_of(std::istream& stream, const std::string& name, const std::function<void(const TextSource&)>& use) {
+void with_text_of(std::istream& stream, const std::string& name,
+                  const std::function<void(const TextSource&)>& use) {
   Bytes bytes(stream, name);
   if (bytes.has("\xFF\xFE"sv) || bytes.has("\xFE\xFF"sv)) {
     fail(ErrorCode::bad_file, name, ":1: the file is UTF-16; save it as ASCII or UTF-8");
   }
-  if (bytes.has("PK\x03\x04"sv)) fail(ErrorCode::bad_file, name, ":1: the file is a zip archive; unzip it first");
+  if (bytes.has("PK\x03\x04"sv))
+    fail(ErrorCode::bad_file, name, ":1: the file is a zip archive; unzip it first");
   if (unpacker_of(bytes) != nullptr) return unpack(bytes, use);
   use({name, [&](char* target, std::size_t size) { return bytes.read(target, size); }});
 }

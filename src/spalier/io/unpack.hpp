@@ -17,6 +17,7 @@ struct TextSource {
 /// Calls `use` on the matrix's text. The kind of file is told from its first bytes, not its name.
 /// In a tar archive the matrix is NAME/NAME.mtx, as in the SuiteSparse collection, or else the only
 /// .mtx file. Throws `bad_file`, or `not_supported` if unpacking needs libarchive and it is absent.
-void with_text_of(std::istream& stream, const std::string& name, const std::function<void(const TextSource&)>& use);
+void with_text_of(std::istream& stream, const std::string& name,
+                  const std::function<void(const TextSource&)>& use);
 
 }  // namespace spalier::detail

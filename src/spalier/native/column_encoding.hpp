@@ -6,7 +6,7 @@
 namespace spalier::detail {
 
 enum class ColumnEncoding : std::uint8_t {
-  runs,    ///< consecutive rows have consecutive columns: one index, and a bit per row, for each run
+  runs,  ///< consecutive rows have consecutive columns: one index, and a bit per row, for each run
   narrow,  ///< 16-bit offsets from the group's lowest column
   wide     ///< whole indices
 };

@@ -11,7 +11,8 @@ inline constexpr std::int64_t cpu_work_per_part = 6000;
 /// One part, for a tiny input, means no parallel region at all.
 template <class Exec>
 int cpu_parts(const Exec& exec, std::int64_t work) {
-  return static_cast<int>(max<std::int64_t>(1, min<std::int64_t>(exec.concurrency(), work / cpu_work_per_part)));
+  return static_cast<int>(
+      max<std::int64_t>(1, min<std::int64_t>(exec.concurrency(), work / cpu_work_per_part)));
 }
 
 }  // namespace spalier::detail

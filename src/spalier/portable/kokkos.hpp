@@ -30,7 +30,8 @@ template <class Exec, class MemorySpace, bool = is_execution_space<Exec>>
 inline constexpr bool can_access = false;
 
 template <class Exec, class MemorySpace>
-inline constexpr bool can_access<Exec, MemorySpace, true> = Kokkos::SpaceAccessibility<Exec, MemorySpace>::accessible;
+inline constexpr bool can_access<Exec, MemorySpace, true> =
+    Kokkos::SpaceAccessibility<Exec, MemorySpace>::accessible;
 
 template <class T>
 inline constexpr bool is_view = Kokkos::is_view<T>::value;

@@ -98,11 +98,16 @@ struct Lanes : LanePrimitives<Exec> {
     return static_cast<std::make_signed_t<Mask>>(up_to_here(mask)) < 0;
   }
 
-  /// The place of this lane among the set bits, from 0; or, if its bit is clear, of the nearest below.
-  KOKKOS_FORCEINLINE_FUNCTION static int place_in(Mask mask) { return count_bits(up_to_here(mask)) - 1; }
+  /// The place of this lane among the set bits, from 0; or, if its bit is clear, of the nearest
+  /// below.
+  KOKKOS_FORCEINLINE_FUNCTION static int place_in(Mask mask) {
+    return count_bits(up_to_here(mask)) - 1;
+  }
 
   /// The nearest lane with its bit set, from this one down; negative if there is none.
-  KOKKOS_FORCEINLINE_FUNCTION static int nearest_in(Mask mask) { return highest_bit(up_to_here(mask)) - (top_bit - id()); }
+  KOKKOS_FORCEINLINE_FUNCTION static int nearest_in(Mask mask) {
+    return highest_bit(up_to_here(mask)) - (top_bit - id());
+  }
 
   /// The nearest lane above this one with its bit set, or the width.
   KOKKOS_FORCEINLINE_FUNCTION static int next_in(Mask mask) {

@@ -53,13 +53,16 @@ struct GroupLauncher {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
 #ifdef __CUDA_ARCH__
-    // Kokkos launches a block per team, but wraps the call in a loop over the league. Left standing,
-    // that loop has the compiler hoist values out of it, at the price of a dozen registers.
+    // Kokkos launches a block per team, but wraps the call in a loop over the league. Left
+    // standing, that loop has the compiler hoist values out of it, at the price of a dozen
+    // registers.
     __builtin_assume(static_cast<int>(team.league_rank() + gridDim.x) >= team.league_size());
 #endif
-    // The shuffle shows the compiler that the rank, and each branch on it, is the same in all lanes.
+    // The shuffle shows the compiler that the rank, and each branch on it, is the same in all
+    // lanes.
     const int rank = Lanes<Exec>::shuffle(static_cast<int>(team.team_rank()), 0);
-    const std::int64_t group = std::int64_t{team.league_rank()} * groups_per_team<Exec, Kernel> + rank;
+    const std::int64_t group =
+        std::int64_t{team.league_rank()} * groups_per_team<Exec, Kernel> + rank;
     if (group >= groups) return;
     if constexpr (Kernel::scratch_bytes == 0) {
       kernel(group);
@@ -84,7 +87,8 @@ void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
   if (groups == 0) return;
   constexpr int team = groups_per_team<Exec, Kernel>;
   constexpr int width = Lanes<Exec>::width;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team * width, Kernel::resident_groups / Kernel::team_groups>>;
+  using Policy = Kokkos::TeamPolicy<
+      Exec, Kokkos::LaunchBounds<team * width, Kernel::resident_groups / Kernel::team_groups>>;
   Kokkos::parallel_for(label, Policy(exec, static_cast<int>(divide_up(groups, team)), team, width),
                        GroupLauncher<Exec, Kernel>{kernel, groups});
 }

@@ -45,7 +45,8 @@ KOKKOS_FORCEINLINE_FUNCTION T load(const T* address) {
   }
 }
 
-/// Loads a record in the widest pieces and all at once, in place of member by member as they are used.
+/// Loads a record in the widest pieces and all at once, in place of member by member as they are
+/// used.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T load_whole(const T* address) {
 #ifdef __CUDA_ARCH__

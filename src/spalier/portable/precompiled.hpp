@@ -29,4 +29,5 @@
 
 /// Expands instances(linkage, Exec, types...) for each enabled back end.
 #define SPALIER_ON_EACH_SPACE(...) \
-  SPALIER_ON_CUDA(__VA_ARGS__) SPALIER_ON_HIP(__VA_ARGS__) SPALIER_ON_OPENMP(__VA_ARGS__) SPALIER_ON_SERIAL(__VA_ARGS__)
+  SPALIER_ON_CUDA(__VA_ARGS__)     \
+  SPALIER_ON_HIP(__VA_ARGS__) SPALIER_ON_OPENMP(__VA_ARGS__) SPALIER_ON_SERIAL(__VA_ARGS__)

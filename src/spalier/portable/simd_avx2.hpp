@@ -11,7 +11,8 @@ namespace spalier::detail::avx2 {
 /// All ones in the 32-bit lanes whose bit is set.
 inline __m256i lanes_of(unsigned mask) {
   const __m256i bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-  return _mm256_cmpeq_epi32(_mm256_and_si256(_mm256_set1_epi32(static_cast<int>(mask)), bits), bits);
+  return _mm256_cmpeq_epi32(_mm256_and_si256(_mm256_set1_epi32(static_cast<int>(mask)), bits),
+                            bits);
 }
 
 /// All ones in the 64-bit lanes whose bit, of the lowest four, is set.

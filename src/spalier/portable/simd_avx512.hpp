@@ -66,7 +66,8 @@ class Pack {
   template <class Value, class Vectors, class Column>
   void add_gathered(const Value* a, const Vectors& v, std::int64_t base, const Column* columns,
                     unsigned mask = all_lanes) {
-    sums_.add(a, Register<Real>::gather(v.x + base, load_columns(columns), static_cast<__mmask8>(mask)));
+    sums_.add(
+        a, Register<Real>::gather(v.x + base, load_columns(columns), static_cast<__mmask8>(mask)));
   }
 
   void store(Real* sums) const { sums_.store(sums); }

@@ -23,7 +23,8 @@ struct VendorCsr {
 
 template <class Value, class Index>
 VendorCsr as_vendor_csr(const CsrRef<Value, Index>& a) {
-  return {a.rows, a.cols, a.nnz, a.offsets, a.indices, sizeof(Index) == 8, a.values, kind_of<Value>};
+  return {a.rows,   a.cols,        a.nnz, a.offsets, a.indices, sizeof(Index) == 8,
+          a.values, kind_of<Value>};
 }
 
 /// Scalars and contiguous vectors, all of the matrix's value type.

@@ -13,7 +13,8 @@ using Refusal = const char*;
 Refusal refusal_of_matrix(const VendorFacts& vendor, const VendorCsr& a, Reading reading);
 
 /// `same_types` says whether the vectors hold the matrix's value type.
-Refusal refusal_of_vectors(const VendorFacts& vendor, bool same_types, const Footprint& x, const Footprint& y);
+Refusal refusal_of_vectors(const VendorFacts& vendor, bool same_types, const Footprint& x,
+                           const Footprint& y);
 
 /// Keeps an algorithm that was asked for, if it will do, and picks one in place of null.
 Refusal choose_algorithm(const VendorFacts& vendor, bool reproducible, bool transpose,
@@ -25,11 +26,14 @@ void* vendor_handle(const VendorLibrary& library, InstanceState& state, QueueId 
 /// A matrix as described to a vendor that has not refused it.
 class VendorSpmv {
  public:
-  VendorSpmv(const VendorLibrary& library, const VendorCsr& a, Reading reading, const VendorAlgorithm& algorithm);
+  VendorSpmv(const VendorLibrary& library, const VendorCsr& a, Reading reading,
+             const VendorAlgorithm& algorithm);
 
   /// Every stage after the first needs the same buffer, of the size that the first returned.
-  std::int64_t run(VendorLibrary::Stage stage, void* handle, const VendorOperands& operands, void* buffer) const {
-    return library_->spmv(stage, handle, {descriptor_.get(), matrix_, operation_, algorithm_.code, operands, buffer});
+  std::int64_t run(VendorLibrary::Stage stage, void* handle, const VendorOperands& operands,
+                   void* buffer) const {
+    return library_->spmv(
+        stage, handle, {descriptor_.get(), matrix_, operation_, algorithm_.code, operands, buffer});
   }
 
   const VendorFacts& vendor() const { return library_->facts(); }

@@ -51,7 +51,8 @@ struct InspectPattern {
     if (i <= a.rows) {
       sums[faults] += offset_is_bad(i);
       sums[hash] += mix(~i, a.offsets[i]);
-      if (i > 0 && a.offsets[i] != a.offsets[i - 1]) sums[falls_inside_rows] -= falls_at(a.offsets[i]);
+      if (i > 0 && a.offsets[i] != a.offsets[i - 1])
+        sums[falls_inside_rows] -= falls_at(a.offsets[i]);
     }
     const std::int64_t first = i * entries_per_item;
     if (first >= a.nnz) return;
@@ -112,10 +113,12 @@ struct ReadFault {
 template <class Exec, class Index>
 struct PatternCheck {
   /// Throws `invalid_pattern` at the first fault; a broken promise of order is one. Waits.
-  static PatternFacts run(const Call& call, const Exec& exec, const CsrPattern<Index>& a, Order order);
+  static PatternFacts run(const Call& call, const Exec& exec, const CsrPattern<Index>& a,
+                          Order order);
 
  private:
-  static void throw_if_found(const Call& call, const Exec& exec, const CsrPattern<Index>& a, Fault fault);
+  static void throw_if_found(const Call& call, const Exec& exec, const CsrPattern<Index>& a,
+                             Fault fault);
 };
 
 template <class Exec, class Index>
@@ -148,13 +151,14 @@ void PatternCheck<Exec, Index>::throw_if_found(const Call& call, const Exec& exe
   typename Read::value_type facts;
   Kokkos::parallel_reduce("spalier::pattern::read_fault", Range<Exec>(exec, 0, 1),
                           Read{a, fault, place}, facts);
-  std::string cause = join(fault == Fault::offset ? "offsets[" : "indices[", place, "] is ",
-                           facts[Read::content]);
+  std::string cause =
+      join(fault == Fault::offset ? "offsets[" : "indices[", place, "] is ", facts[Read::content]);
   if (fault == Fault::order) {
     cause += join(" after ", facts[Read::previous], " in row ", facts[Read::row],
                   ", but the matrix promises Order::sorted");
   } else if (fault == Fault::index) {
-    cause += join(", in row ", facts[Read::row], " (expected ", a.base(), " to ", a.cols - 1 + a.base(), ")");
+    cause += join(", in row ", facts[Read::row], " (expected ", a.base(), " to ",
+                  a.cols - 1 + a.base(), ")");
   } else if (place == 0) {
     cause += join(" (expected the base, ", a.base(), ")");
   } else if (place == a.rows) {

@@ -1,6 +1,6 @@
-// The transpose of a pattern on a CPU. Each thread owns a range of columns and picks its entries out
-// of the whole matrix, in order. That needs no atomics, no sort and no memory per thread, and the
-// scattered writes, which are the cost, are shared out.
+// The transpose of a pattern on a CPU. Each thread owns a range of columns and picks its entries
+// out of the whole matrix, in order. That needs no atomics, no sort and no memory per thread, and
+// the scattered writes, which are the cost, are shared out.
 #pragma once
 
 #include <spalier/native/pattern/derived.hpp>
@@ -10,10 +10,12 @@ namespace spalier::detail {
 
 /// Fills t, whose positions have the type Key.
 template <class Key, class Exec, class Index>
-void cpu_transpose(const Exec& exec, const CsrPattern<Index>& a, const DerivedPattern<Index>& t, int parts) {
+void cpu_transpose(const Exec& exec, const CsrPattern<Index>& a, const DerivedPattern<Index>& t,
+                   int parts) {
   auto* const offsets = static_cast<Key*>(t.offsets.writer().data);
   auto* const origins = static_cast<Key*>(t.origins.writer().data);
-  // Column c counts, and then advances, in offsets[c + 1], which so ends up as the next one's start.
+  // Column c counts, and then advances, in offsets[c + 1], which so ends up as the next one's
+  // start.
   Key* const cursors = offsets + 1;
   const auto each_owned_entry = [&](int part, const auto& visit) {
     const std::int64_t first = share_begin(a.cols, part, parts);

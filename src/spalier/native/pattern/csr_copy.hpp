@@ -73,7 +73,8 @@ class CsrCopy {
  public:
   /// `a` has entries; `sorted` says whether its rows already rise strictly.
   template <class Exec>
-  CsrCopy(const Exec& exec, const CsrPattern<Index>& a, bool sorted) : rows_(a.rows), cols_(a.cols) {
+  CsrCopy(const Exec& exec, const CsrPattern<Index>& a, bool sorted)
+      : rows_(a.rows), cols_(a.cols) {
     if (sorted) {
       copy(exec, a, nullptr, a.nnz);
       return;
@@ -85,8 +86,10 @@ class CsrCopy {
     for_each("spalier::csr_copy::order", exec, a.nnz,
              ComposePositions{once.origins.reader(), order_.reader(), order_.writer()});
     const auto ranks = allocate<std::int64_t>("spalier::csr_copy::ranks", exec, a.nnz + 1);
-    for_each("spalier::csr_copy::mark", exec, ranks.size(), MarkDistinct<Index>{twice.pattern(), ranks.data()});
-    const std::int64_t distinct = exclusive_scan("spalier::csr_copy::rank", exec, ranks.data(), ranks.size());
+    for_each("spalier::csr_copy::mark", exec, ranks.size(),
+             MarkDistinct<Index>{twice.pattern(), ranks.data()});
+    const std::int64_t distinct =
+        exclusive_scan("spalier::csr_copy::rank", exec, ranks.data(), ranks.size());
     first_repeats_ = PositionArray("spalier::csr_copy::repeats", exec, distinct + 1, a.nnz);
     copy(exec, twice.pattern(), ranks.data(), distinct);
   }
@@ -97,11 +100,14 @@ class CsrCopy {
     return offsets_.bytes() + indices_.bytes() + order_.bytes() + first_repeats_.bytes();
   }
 
-  std::string describe() const { return join("a sorted CSR copy with ", value_count(), " entries"); }
+  std::string describe() const {
+    return join("a sorted CSR copy with ", value_count(), " entries");
+  }
 
   template <class Value>
   CsrRef<Value, Index> with_values(const Value* values) const {
-    return {{rows_, cols_, value_count(), offsets_.reader(), indices_.data()}, values, Order::sorted};
+    return {
+        {rows_, cols_, value_count(), offsets_.reader(), indices_.data()}, values, Order::sorted};
   }
 
   template <class Exec, class Value, class Source>
@@ -112,19 +118,21 @@ class CsrCopy {
 
  private:
   template <class Exec>
-  void copy(const Exec& exec, const CsrPattern<Index>& a, const std::int64_t* ranks, std::int64_t distinct) {
+  void copy(const Exec& exec, const CsrPattern<Index>& a, const std::int64_t* ranks,
+            std::int64_t distinct) {
     offsets_ = PositionArray("spalier::csr_copy::offsets", exec, a.rows + 1,
                              max<std::int64_t>(distinct, std::numeric_limits<Index>::max()));
     indices_ = allocate<Index>("spalier::csr_copy::indices", exec, distinct);
-    for_each("spalier::csr_copy::pattern", exec, max(a.rows, a.nnz) + 1,
-             CopyDistinct<Index>{a, ranks, offsets_.writer(), indices_.data(), first_repeats_.writer()});
+    for_each(
+        "spalier::csr_copy::pattern", exec, max(a.rows, a.nnz) + 1,
+        CopyDistinct<Index>{a, ranks, offsets_.writer(), indices_.data(), first_repeats_.writer()});
   }
 
   std::int64_t rows_;
   std::int64_t cols_;
   PositionArray offsets_;
   Array<Index> indices_;
-  PositionArray order_;          ///< the source's entries in sorted order; empty if they were sorted
+  PositionArray order_;  ///< the source's entries in sorted order; empty if they were sorted
   PositionArray first_repeats_;  ///< entry k sums those from order_[first_repeats_[k]] on
 };
 

@@ -26,7 +26,9 @@ template <class Key>
 struct LargestCount {
   const Key* counts;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i, Key& largest) const { largest = max(largest, counts[i]); }
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Key& largest) const {
+    largest = max(largest, counts[i]);
+  }
 };
 
 template <class Index, class Key>
@@ -69,7 +71,8 @@ void gpu_transpose(const Exec& exec, const CsrPattern<Index>& a, const DerivedPa
 
   Key* const unsorted = temporary.data();
   Index* const columns = t.indices.data();
-  for_each("spalier::transpose::move", exec, a.nnz, MoveToColumns<Index, Key>{a, offsets, places, unsorted});
+  for_each("spalier::transpose::move", exec, a.nnz,
+           MoveToColumns<Index, Key>{a, offsets, places, unsorted});
   expand_rows(exec, t.pattern(), columns);
   sort_segments(exec, offsets, columns, a.nnz, longest, unsorted, origins);
 

@@ -47,8 +47,9 @@ struct SegmentSortPass {
       const Key key = keys[place];
       const std::int64_t own = place & -run;
       const std::int64_t other = min(own ^ run, length);
-      const std::int64_t smaller =
-          first_where(other, min(other + run, length), [&](std::int64_t k) { return keys[k] > key; }) - other;
+      const std::int64_t smaller = first_where(other, min(other + run, length),
+                                               [&](std::int64_t k) { return keys[k] > key; }) -
+                                   other;
       home(length, 2 * run)[begin + (own & ~run) + (place - own) + smaller] = key;
     }
   }
@@ -59,7 +60,8 @@ template <class Exec, class Key, class Segment>
 void sort_segments(const Exec& exec, const Key* offsets, const Segment* segment_of,
                    std::int64_t count, std::int64_t longest, const Key* unsorted, Key* sorted) {
   using Pass = SegmentSortPass<Key, Segment>;
-  const auto spare = allocate<Key>("spalier::sort::spare", exec, longest > Pass::first_run ? count : 0);
+  const auto spare =
+      allocate<Key>("spalier::sort::spare", exec, longest > Pass::first_run ? count : 0);
   Pass pass{offsets, segment_of, unsorted, sorted, spare.data(), 0};
   for_each("spalier::sort::runs", exec, count, pass);
   for (pass.run = Pass::first_run; pass.run < longest; pass.run *= 2) {

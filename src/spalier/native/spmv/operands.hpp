@@ -44,7 +44,8 @@ struct Operands {
   /// The same for all rows, shared among lane groups whose kernel has found alpha to be zero.
   template <class L>
   KOKKOS_INLINE_FUNCTION void scale_in_groups(std::int64_t group, std::int64_t groups) const {
-    for (std::int64_t row = group * L::width + L::id(); row < y.size; row += groups * L::width) scale(row);
+    for (std::int64_t row = group * L::width + L::id(); row < y.size; row += groups * L::width)
+      scale(row);
   }
 
   bool in_place() const { return coincide(z.footprint(), y.footprint()); }

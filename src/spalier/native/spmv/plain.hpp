@@ -18,14 +18,17 @@ constexpr SpmvAlgorithm plain_algorithm(SpmvAlgorithm algorithm) {
 /// What runs a product, for the trace.
 template <class Ops>
 std::string describe_kernel(SpmvAlgorithm algorithm, const Ops& ops) {
-  const bool uses_simd = algorithm == SpmvAlgorithm::cpu_rows || algorithm == SpmvAlgorithm::cpu_sliced;
-  return uses_simd ? join(name_of(algorithm), " (", name_of(instruction_set_for(ops)), ")") : name_of(algorithm);
+  const bool uses_simd =
+      algorithm == SpmvAlgorithm::cpu_rows || algorithm == SpmvAlgorithm::cpu_sliced;
+  return uses_simd ? join(name_of(algorithm), " (", name_of(instruction_set_for(ops)), ")")
+                   : name_of(algorithm);
 }
 
 /// `a` has entries.
 template <class Exec, class Value, class Index, class Ops>
-void plain_product(const Exec& exec, [[maybe_unused]] SpmvAlgorithm algorithm, const CsrRef<Value, Index>& a,
-                   bool transpose, const Ops& ops, bool reproducible, Workspace& workspace) {
+void plain_product(const Exec& exec, [[maybe_unused]] SpmvAlgorithm algorithm,
+                   const CsrRef<Value, Index>& a, bool transpose, const Ops& ops, bool reproducible,
+                   Workspace& workspace) {
   if constexpr (is_cpu<Exec>) {
     if (algorithm == SpmvAlgorithm::cpu_rows) {
       if (ops.alpha_is_zero()) return scale_output(exec, ops);

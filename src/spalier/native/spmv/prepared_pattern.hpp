@@ -16,7 +16,8 @@ namespace spalier::detail {
 template <class Exec, class Index>
 class PreparedPattern {
  public:
-  /// Lays out `a`, which has entries, or its transpose. `sorted` says whether a's rows rise strictly.
+  /// Lays out `a`, which has entries, or its transpose. `sorted` says whether a's rows rise
+  /// strictly.
   PreparedPattern(const Exec& exec, const CsrPattern<Index>& a, bool sorted, bool transposed,
                   SpmvAlgorithm algorithm);
 
@@ -33,7 +34,8 @@ class PreparedPattern {
   }
 
   std::int64_t bytes() const {
-    return origins_.bytes() + workspace_.bytes() + visit([](const auto& layout) { return layout.bytes(); });
+    return origins_.bytes() + workspace_.bytes() +
+           visit([](const auto& layout) { return layout.bytes(); });
   }
 
   std::string describe() const {
@@ -43,7 +45,9 @@ class PreparedPattern {
   /// Writes the values of a matrix with the source's pattern in this layout's order.
   template <class Value, class Source>
   void fill(const Exec& exec, const Source* source, bool conjugate, Value* values) const {
-    visit([&](const auto& layout) { layout.fill(exec, ValueSource<Source>{source, origins_.reader(), conjugate}, values); });
+    visit([&](const auto& layout) {
+      layout.fill(exec, ValueSource<Source>{source, origins_.reader(), conjugate}, values);
+    });
   }
 
   template <class Value, class Ops>
@@ -78,8 +82,8 @@ class PreparedPattern {
 };
 
 template <class Exec, class Index>
-PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern<Index>& a, bool sorted,
-                                              bool transposed, SpmvAlgorithm algorithm)
+PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern<Index>& a,
+                                              bool sorted, bool transposed, SpmvAlgorithm algorithm)
     : algorithm_(algorithm) {
   if (is_cpu<Exec> && algorithm_ == SpmvAlgorithm::automatic) {
     algorithm_ = SpmvAlgorithm::cpu_sliced;
@@ -87,7 +91,8 @@ PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern
   }
   DerivedPattern<Index> flipped;
   if (transposed) {
-    const bool for_cpu = algorithm_ == SpmvAlgorithm::cpu_sliced || algorithm_ == SpmvAlgorithm::cpu_rows;
+    const bool for_cpu =
+        algorithm_ == SpmvAlgorithm::cpu_sliced || algorithm_ == SpmvAlgorithm::cpu_rows;
     flipped = transpose(exec, a, !for_cpu);
     origins_ = flipped.origins;
   }

@@ -1,5 +1,5 @@
-// Extracts the diagonal. A lane takes a row: it bisects a sorted one and scans a short unsorted one.
-// The whole lane group scans a long unsorted row.
+// Extracts the diagonal. A lane takes a row: it bisects a sorted one and scans a short unsorted
+// one. The whole lane group scans a long unsorted row.
 #pragma once
 
 #include <spalier/core/dense.hpp>
@@ -12,13 +12,15 @@ template <class Exec, class Value, class Index, class Out>
 struct ExtractDiagonal : GroupKernel {
   using L = Lanes<Exec>;
   using Sum = SumOf<Value, Out>;
-  /// Past this length, one lane scanning alone would hold up its group for longer than a joint scan.
+  /// Past this length, one lane scanning alone would hold up its group for longer than a joint
+  /// scan.
   static constexpr int longest_row_for_a_lane = 128;
 
   CsrRef<Value, Index> a;
   Strided<Out> d;
 
-  KOKKOS_INLINE_FUNCTION Sum scan(std::int64_t row, std::int64_t begin, std::int64_t end, int step) const {
+  KOKKOS_INLINE_FUNCTION Sum scan(std::int64_t row, std::int64_t begin, std::int64_t end,
+                                  int step) const {
     Sum sum(0);
     for (std::int64_t entry = begin; entry < end; entry += step) {
       if (a.column(entry) == row) sum += convert<Sum>(a.values[entry]);

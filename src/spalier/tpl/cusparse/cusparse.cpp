@@ -8,8 +8,9 @@ namespace {
 
 void check(cusparseStatus_t status, const char* function) {
   if (status == CUSPARSE_STATUS_SUCCESS) return;
-  fail(status == CUSPARSE_STATUS_ALLOC_FAILED ? ErrorCode::out_of_memory : ErrorCode::vendor_failure,
-       function, " failed: ", cusparseGetErrorString(status));
+  fail(
+      status == CUSPARSE_STATUS_ALLOC_FAILED ? ErrorCode::out_of_memory : ErrorCode::vendor_failure,
+      function, " failed: ", cusparseGetErrorString(status));
 }
 
 cudaDataType type_of(ValueKind kind) {
@@ -20,7 +21,8 @@ cudaDataType type_of(ValueKind kind) {
 cusparseIndexType_t index_type(bool wide) { return wide ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I; }
 
 cusparseOperation_t operation_of(VendorOperation operation) {
-  constexpr cusparseOperation_t operations[] = {CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_TRANSPOSE,
+  constexpr cusparseOperation_t operations[] = {CUSPARSE_OPERATION_NON_TRANSPOSE,
+                                                CUSPARSE_OPERATION_TRANSPOSE,
                                                 CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE};
   return operations[static_cast<int>(operation)];
 }
@@ -30,9 +32,12 @@ struct DestroyVector {
 };
 
 // Descriptors of const data exist only from CUDA 12 on, hence the casts here and in `describe`.
-std::unique_ptr<cusparseDnVecDescr, DestroyVector> describe_vector(const void* data, std::int64_t size, ValueKind kind) {
+std::unique_ptr<cusparseDnVecDescr, DestroyVector> describe_vector(const void* data,
+                                                                   std::int64_t size,
+                                                                   ValueKind kind) {
   cusparseDnVecDescr_t vector = nullptr;
-  check(cusparseCreateDnVec(&vector, size, const_cast<void*>(data), type_of(kind)), "cusparseCreateDnVec");
+  check(cusparseCreateDnVec(&vector, size, const_cast<void*>(data), type_of(kind)),
+        "cusparseCreateDnVec");
   return std::unique_ptr<cusparseDnVecDescr, DestroyVector>(vector);
 }
 
@@ -42,7 +47,8 @@ class Cusparse final : public VendorLibrary {
 
   Object create_handle(QueueId queue) const override {
     // A handle belongs to the device that is current when it is made.
-    if (const cudaError_t error = cudaSetDevice(static_cast<int>(queue.number)); error != cudaSuccess) {
+    if (const cudaError_t error = cudaSetDevice(static_cast<int>(queue.number));
+        error != cudaSuccess) {
       fail(ErrorCode::vendor_failure, "cudaSetDevice failed: ", cudaGetErrorString(error));
     }
     cusparseHandle_t handle = nullptr;
@@ -54,11 +60,13 @@ class Cusparse final : public VendorLibrary {
 
   Object describe(const VendorCsr& a) const override {
     cusparseSpMatDescr_t matrix = nullptr;
-    check(cusparseCreateCsr(&matrix, a.rows, a.cols, a.nnz, const_cast<void*>(a.offsets.data),
-                            const_cast<void*>(a.indices), const_cast<void*>(a.values), index_type(a.offsets.wide),
-                            index_type(a.wide_indices),
-                            a.offsets.base == 0 ? CUSPARSE_INDEX_BASE_ZERO : CUSPARSE_INDEX_BASE_ONE, type_of(a.kind)),
-          "cusparseCreateCsr");
+    check(
+        cusparseCreateCsr(&matrix, a.rows, a.cols, a.nnz, const_cast<void*>(a.offsets.data),
+                          const_cast<void*>(a.indices), const_cast<void*>(a.values),
+                          index_type(a.offsets.wide), index_type(a.wide_indices),
+                          a.offsets.base == 0 ? CUSPARSE_INDEX_BASE_ZERO : CUSPARSE_INDEX_BASE_ONE,
+                          type_of(a.kind)),
+        "cusparseCreateCsr");
     return {matrix, cusparseDestroySpMat};
   }
 
@@ -68,19 +76,23 @@ class Cusparse final : public VendorLibrary {
     const bool as_stored = call.operation == VendorOperation::none;
     const auto x = describe_vector(call.operands.x, as_stored ? a.cols : a.rows, a.kind);
     const auto y = describe_vector(call.operands.y, as_stored ? a.rows : a.cols, a.kind);
-    check(cusparseSetPointerMode(handle, call.operands.scalars_on_device ? CUSPARSE_POINTER_MODE_DEVICE
-                                                                         : CUSPARSE_POINTER_MODE_HOST),
+    check(cusparseSetPointerMode(handle, call.operands.scalars_on_device
+                                             ? CUSPARSE_POINTER_MODE_DEVICE
+                                             : CUSPARSE_POINTER_MODE_HOST),
           "cusparseSetPointerMode");
     // The three stages differ only in their last argument.
     const auto run = [&](auto function, auto last) {
       return function(handle, operation_of(call.operation), call.operands.alpha,
-                      static_cast<cusparseSpMatDescr_t>(call.descriptor), x.get(), call.operands.beta, y.get(),
-                      type_of(a.kind), static_cast<cusparseSpMVAlg_t>(call.algorithm), last);
+                      static_cast<cusparseSpMatDescr_t>(call.descriptor), x.get(),
+                      call.operands.beta, y.get(), type_of(a.kind),
+                      static_cast<cusparseSpMVAlg_t>(call.algorithm), last);
     };
     std::size_t bytes = 0;
-    if (stage == Stage::buffer_size) check(run(cusparseSpMV_bufferSize, &bytes), "cusparseSpMV_bufferSize");
+    if (stage == Stage::buffer_size)
+      check(run(cusparseSpMV_bufferSize, &bytes), "cusparseSpMV_bufferSize");
 #if CUSPARSE_VERSION >= 12300  // the one that came with CUDA 12.4
-    if (stage == Stage::preprocess) check(run(cusparseSpMV_preprocess, call.buffer), "cusparseSpMV_preprocess");
+    if (stage == Stage::preprocess)
+      check(run(cusparseSpMV_preprocess, call.buffer), "cusparseSpMV_preprocess");
 #endif
     if (stage == Stage::compute) check(run(cusparseSpMV, call.buffer), "cusparseSpMV");
     return static_cast<std::int64_t>(bytes);

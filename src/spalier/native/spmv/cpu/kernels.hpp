@@ -8,6 +8,7 @@
 #include <spalier/native/spmv/cpu/tuning.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace spalier::detail {
 
@@ -94,6 +95,8 @@ class CpuKernels {
     const Value* values = share.values;
     const unsigned char* indices = share.indices;
     for (const Slice* slice = share.first; slice != share.last; ++slice) {
+      prefetch(slice);
+      prefetch(indices);
       Pack pack;
       if (slice->encoding == ColumnEncoding::runs) {
         add_runs(pack, *slice, values, indices, v);
@@ -124,11 +127,26 @@ class CpuKernels {
   }
 
  private:
+  /// By integer, since the place may lie beyond any array.
   template <class T>
-  [[gnu::always_inline]] static void prefetch(const T* address) {
-    // By integer, since the place may lie beyond the array.
-    __builtin_prefetch(reinterpret_cast<const void*>(  // NOLINT(performance-no-int-to-ptr)
-        reinterpret_cast<std::uintptr_t>(address) + cpu_tuning::prefetch_distance));
+  [[gnu::always_inline]] static void prefetch_at(const T* origin, std::uintptr_t bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(origin) + bytes));
+  }
+
+  template <class T>
+  [[gnu::always_inline]] static void prefetch(const T* stream) {
+    prefetch_at(stream, cpu_tuning::prefetch_distance);
+  }
+
+  /// Asks for the x that later steps will gather. Past its slice this reads what are not columns,
+  /// which is harmless: the indices end in enough padding, and a prefetch cannot fault.
+  [[gnu::always_inline]] static void prefetch_x(const Vectors& v, const Index* columns) {
+    for (int lane = 0; lane < cpu_lanes; ++lane) {
+      prefetch_at(v.x, static_cast<std::uintptr_t>(columns[cpu_tuning::gather_lookahead + lane]) *
+                           sizeof(*v.x));
+    }
   }
 
   [[gnu::always_inline]] static Sum total(const Sum (&s)[cpu_lanes]) {
@@ -141,7 +159,8 @@ class CpuKernels {
     v.y[row * v.y_stride] = static_cast<Y>(sum);
   }
 
-  [[gnu::always_inline]] static void store_neighbours(const Vectors& v, std::int64_t row, Sum (&sums)[cpu_lanes]) {
+  [[gnu::always_inline]] static void store_neighbours(const Vectors& v, std::int64_t row,
+                                                      Sum (&sums)[cpu_lanes]) {
     if (v.y_stride != 1 || v.z_stride != 1) {
       for (int lane = 0; lane < cpu_lanes; ++lane) store(v, row + lane, sums[lane]);
       return;
@@ -166,18 +185,23 @@ class CpuKernels {
   }
 
   template <class Column>
-  [[gnu::always_inline]] static void add_indexed(Pack& pack, const Slice& slice, const Value*& values,
+  [[gnu::always_inline]] static void add_indexed(Pack& pack, const Slice& slice,
+                                                 const Value*& values,
                                                  const unsigned char*& indices, const Vectors& v) {
     const auto* columns = reinterpret_cast<const Column*>(indices);
     int step = 0;
     for (; step < slice.full_steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
       prefetch(values);
       prefetch(columns);
+      if constexpr (std::is_same_v<Column, Index>) {
+        if (v.x_stride == 1) prefetch_x(v, columns);
+      }
       pack.add_gathered(values, v, slice.lowest_column, columns);
     }
     for (; step < slice.steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
       prefetch(values);
-      pack.add_gathered(values, v, slice.lowest_column, columns, Pack::longer_than(slice.lengths, step));
+      pack.add_gathered(values, v, slice.lowest_column, columns,
+                        Pack::longer_than(slice.lengths, step));
     }
     indices = reinterpret_cast<const unsigned char*>(columns);
   }
@@ -198,12 +222,14 @@ class CpuKernels {
       pack.store(sums);
       sum = total(sums);
     }
-    for (; entry < end; ++entry) sum += Pack::product(a.values[entry], v, std::int64_t{a.indices[entry]} - a.base);
+    for (; entry < end; ++entry)
+      sum += Pack::product(a.values[entry], v, std::int64_t{a.indices[entry]} - a.base);
     return sum;
   }
 
   template <class Offset>
-  static LooseEnds<Sum> rows_with(const RowShareOnCpu<Value, Index>& share, const Vectors& vectors) {
+  static LooseEnds<Sum> rows_with(const RowShareOnCpu<Value, Index>& share,
+                                  const Vectors& vectors) {
     const RowShareOnCpu<Value, Index> a = share;
     const Vectors v = vectors;
     const Offset* const row_ends = static_cast<const Offset*>(a.offsets) + 1;
@@ -245,7 +271,7 @@ CpuKernelTable<Value, Index, CpuVectors<Real>> avx2_kernels();
 template <class Value, class Index, class Real>
 CpuKernelTable<Value, Index, CpuVectors<Real>> avx512_kernels();
 
-#define SPALIER_INSTANTIATE_SIMD_KERNELS(kernels, Index)                                        \
+#define SPALIER_INSTANTIATE_SIMD_KERNELS(kernels, Index)                                       \
   template CpuKernelTable<double, Index, CpuVectors<double>> kernels<double, Index, double>(); \
   template CpuKernelTable<float, Index, CpuVectors<double>> kernels<float, Index, double>();   \
   template CpuKernelTable<float, Index, CpuVectors<float>> kernels<float, Index, float>()

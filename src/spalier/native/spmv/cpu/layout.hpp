@@ -1,5 +1,6 @@
 // The CPU's prepared layout: slices (see slicing.hpp), shared among the threads by their steps.
-// The thread that multiplies a share is the first to write its arrays, which puts them in its memory.
+// The thread that multiplies a share is the first to write its arrays, which puts them in its
+// memory.
 #pragma once
 
 #include <spalier/core/workspace.hpp>
@@ -24,15 +25,21 @@ class CpuLayout {
     const Array<Planned> plan = plan_slices(exec, a, parts);
     share_out(plan, parts);
     slices_ = allocate<Slice>("spalier::cpu_slices", exec, plan.size());
-    indices_ = allocate<unsigned char>("spalier::cpu_slices::indices", exec, starts_.back().index_byte);
+    constexpr std::int64_t padding = cpu_tuning::gather_lookahead * sizeof(Index);
+    indices_ = allocate<unsigned char>("spalier::cpu_slices::indices", exec,
+                                       starts_.back().index_byte + padding);
+    std::fill_n(indices_.data() + starts_.back().index_byte, padding, 0);
     pieces_ = allocate<Piece>("spalier::cpu_slices::pieces", exec, starts_.back().piece);
     source_offsets_ = PositionArray("spalier::cpu_slices::source_offsets", exec, a.rows, a.nnz);
-    for_each_slice("spalier::cpu_slices::indices", exec, plan.data(), [&](const Planned& slice, const Place& at) {
-      slices_[at.slice] = slice;
-      if (slice.shape == SliceShape::piece) pieces_[at.piece] = {slice.first_row, slice.first_entry};
-      CpuSlicer<Index>(a).write_indices(slice, SliceEntries(slice, a.offsets, slice.first_entry),
-                                        indices_.data() + at.index_byte);
-    });
+    for_each_slice("spalier::cpu_slices::indices", exec, plan.data(),
+                   [&](const Planned& slice, const Place& at) {
+                     slices_[at.slice] = slice;
+                     if (slice.shape == SliceShape::piece)
+                       pieces_[at.piece] = {slice.first_row, slice.first_entry};
+                     CpuSlicer<Index>(a).write_indices(
+                         slice, SliceEntries(slice, a.offsets, slice.first_entry),
+                         indices_.data() + at.index_byte);
+                   });
     for_each_part("spalier::cpu_slices::source_offsets", exec, parts, [&](int part) {
       const std::int64_t end = share_begin(a.rows, part + 1, parts);
       for (std::int64_t row = share_begin(a.rows, part, parts); row < end; ++row) {
@@ -48,27 +55,35 @@ class CpuLayout {
   }
 
   std::string describe() const {
-    return join(slices_.size(), " slices with ", indices_.bytes(), " bytes of indices, for ", parts(),
+    return join(slices_.size(), slices_.size() == 1 ? " slice with " : " slices with ",
+                starts_.back().index_byte, " bytes of indices, for ", parts(),
                 parts() == 1 ? " thread" : " threads");
   }
 
   template <class Value, class Source>
   void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
     const Positions offsets = source_offsets_.reader();
-    for_each_slice("spalier::cpu_slices::values", exec, slices_.data(), [&](const Slice& slice, const Place& at) {
-      const SliceEntries entries(slice, offsets,
-                                 slice.shape == SliceShape::piece ? pieces_[at.piece].first_entry : offsets[slice.first_row]);
-      Value* target = values + at.value;
-      int taken[cpu_lanes] = {};
-      for (int step = 0; step < slice.steps; ++step) {
-        const unsigned lanes = slice.encoding == ColumnEncoding::runs
-                                   ? indices_[at.index_byte + slice.steps * std::int64_t{sizeof(Index)} + step]
-                                   : PortablePack<Value>::longer_than(slice.lengths, step);
-        for (int lane = 0; lane < cpu_lanes; ++lane) {
-          *target++ = (lanes >> lane & 1U) != 0 ? convert<Value>(source[entries(lane, taken[lane]++)]) : Value(0);
-        }
-      }
-    });
+    for_each_slice(
+        "spalier::cpu_slices::values", exec, slices_.data(),
+        [&](const Slice& slice, const Place& at) {
+          const SliceEntries entries(slice, offsets,
+                                     slice.shape == SliceShape::piece
+                                         ? pieces_[at.piece].first_entry
+                                         : offsets[slice.first_row]);
+          Value* target = values + at.value;
+          int taken[cpu_lanes] = {};
+          for (int step = 0; step < slice.steps; ++step) {
+            const unsigned lanes =
+                slice.encoding == ColumnEncoding::runs
+                    ? indices_[at.index_byte + slice.steps * std::int64_t{sizeof(Index)} + step]
+                    : PortablePack<Value>::longer_than(slice.lengths, step);
+            for (int lane = 0; lane < cpu_lanes; ++lane) {
+              *target++ = (lanes >> lane & 1U) != 0
+                              ? convert<Value>(source[entries(lane, taken[lane]++)])
+                              : Value(0);
+            }
+          }
+        });
   }
 
   /// Makes room for any type of sum, so that no product allocates.
@@ -85,8 +100,8 @@ class CpuLayout {
     const auto kernel = cpu_kernels<Value, Index>(ops).slices;
     for_each_part("spalier::spmv::cpu_sliced", exec, parts(), [&](int part) {
       const Place& first = starts_[part];
-      kernel({slices_.data() + first.slice, slices_.data() + starts_[part + 1].slice, values + first.value,
-              indices_.data() + first.index_byte},
+      kernel({slices_.data() + first.slice, slices_.data() + starts_[part + 1].slice,
+              values + first.value, indices_.data() + first.index_byte},
              vectors, piece_sums + first.piece);
     });
     for (std::int64_t piece = 0; piece < pieces_.size();) {
@@ -118,7 +133,9 @@ class CpuLayout {
       piece += passed.shape == SliceShape::piece ? 1 : 0;
     }
 
-    std::int64_t work() const { return value / cpu_lanes + slice * cpu_tuning::slice_overhead_steps; }
+    std::int64_t work() const {
+      return value / cpu_lanes + slice * cpu_tuning::slice_overhead_steps;
+    }
   };
 
   int parts() const { return static_cast<int>(starts_.size()) - 1; }
@@ -137,8 +154,9 @@ class CpuLayout {
       slicer.cut_window(window, [&](const Slice&, std::int64_t) { ++count; });
       firsts[window] = count;
     });
-    auto plan = allocate<Planned>("spalier::cpu_slices::plan", exec,
-                                  exclusive_scan("spalier::cpu_slices::place", exec, firsts.data(), windows));
+    auto plan = allocate<Planned>(
+        "spalier::cpu_slices::plan", exec,
+        exclusive_scan("spalier::cpu_slices::place", exec, firsts.data(), windows));
     each_window("spalier::cpu_slices::plan", [&](std::int64_t window) {
       std::int64_t next = firsts[window];
       slicer.cut_window(window, [&](Slice slice, std::int64_t first_entry) {
@@ -161,9 +179,11 @@ class CpuLayout {
 
   /// Calls visit(slice, place) on each slice, from the thread that multiplies it.
   template <class AnySlice, class Visit>
-  void for_each_slice(const char* label, const Exec& exec, const AnySlice* slices, const Visit& visit) const {
+  void for_each_slice(const char* label, const Exec& exec, const AnySlice* slices,
+                      const Visit& visit) const {
     for_each_part(label, exec, parts(), [&](int part) {
-      for (Place at = starts_[part]; at.slice < starts_[part + 1].slice; at.pass(slices[at.slice])) {
+      for (Place at = starts_[part]; at.slice < starts_[part + 1].slice;
+           at.pass(slices[at.slice])) {
         visit(slices[at.slice], at);
       }
     });

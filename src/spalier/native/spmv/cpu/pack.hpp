@@ -1,4 +1,5 @@
-// The pack of eight sums that serves every type, stride and processor, and the choice of a faster one.
+// The pack of eight sums that serves every type, stride and processor, and the choice of a faster
+// one.
 #pragma once
 
 #include <spalier/config.hpp>
@@ -48,7 +49,8 @@ class PortablePack {
   template <class Value, class Vectors, class ColumnOf>
   void add(const Value* a, const Vectors& v, unsigned mask, const ColumnOf& column_of) {
     if (mask == all_lanes) {
-      for (int lane = 0; lane < cpu_lanes; ++lane) sums_[lane] += product(a[lane], v, column_of(lane));
+      for (int lane = 0; lane < cpu_lanes; ++lane)
+        sums_[lane] += product(a[lane], v, column_of(lane));
       return;
     }
     for (int lane = 0; lane < cpu_lanes; ++lane) {
@@ -60,7 +62,8 @@ class PortablePack {
 };
 
 template <class Ops>
-using CpuVectorsOf = CpuVectors<typename Ops::Sum, typename Ops::X, typename Ops::Z, typename Ops::Y>;
+using CpuVectorsOf =
+    CpuVectors<typename Ops::Sum, typename Ops::X, typename Ops::Z, typename Ops::Y>;
 
 template <class Ops>
 CpuVectorsOf<Ops> cpu_vectors(const Ops& ops) {
@@ -69,8 +72,9 @@ CpuVectorsOf<Ops> cpu_vectors(const Ops& ops) {
 }
 
 template <class Ops>
-inline constexpr bool has_simd_kernels = SPALIER_HAS_X86_SIMD != 0 && !is_complex<typename Ops::Sum> &&
-                                         std::is_same_v<CpuVectorsOf<Ops>, CpuVectors<typename Ops::Sum>>;
+inline constexpr bool has_simd_kernels =
+    SPALIER_HAS_X86_SIMD != 0 && !is_complex<typename Ops::Sum> &&
+    std::is_same_v<CpuVectorsOf<Ops>, CpuVectors<typename Ops::Sum>>;
 
 template <class Ops>
 InstructionSet instruction_set_for(const Ops& ops) {

@@ -20,7 +20,8 @@ struct RowCut {
 
 /// The rows that are finished after `work` steps, where an entry and a row's end are a step each.
 template <class Index>
-KOKKOS_INLINE_FUNCTION std::int64_t rows_finished_by(const CsrPattern<Index>& a, std::int64_t work) {
+KOKKOS_INLINE_FUNCTION std::int64_t rows_finished_by(const CsrPattern<Index>& a,
+                                                     std::int64_t work) {
   return first_where(0, a.rows, [&](std::int64_t row) { return a.offsets[row + 1] + row >= work; });
 }
 
@@ -34,7 +35,8 @@ RowCut cut_before(const CsrPattern<Index>& a, int part, int parts) {
 }
 
 template <class Exec, class Value, class Index, class Ops>
-void cpu_gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops, Workspace& workspace) {
+void cpu_gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops,
+                        Workspace& workspace) {
   using Sum = typename Ops::Sum;
   struct Loose {
     LooseEnds<Sum> sums;
@@ -48,8 +50,8 @@ void cpu_gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const O
     const RowCut first = cut_before(a, part, parts);
     const RowCut last = cut_before(a, part + 1, parts);
     const bool inside = first.entry > a.offsets[first.row];
-    loose[part] = {kernel({a.offsets.data, a.offsets.wide, a.base(), a.indices, a.values, first.row, last.row,
-                           first.entry, last.entry, inside},
+    loose[part] = {kernel({a.offsets.data, a.offsets.wide, a.base(), a.indices, a.values, first.row,
+                           last.row, first.entry, last.entry, inside},
                           vectors),
                    inside && first.row < last.row ? first.row : -1};
   });
@@ -78,10 +80,12 @@ class CpuScatterProduct {
 
   void run(Workspace& workspace) {
     for_each_part("spalier::spmv::cpu_spans", exec_, parts_, [&](int part) { find_span(part); });
-    // Where columns are scattered, every thread spans all of them; fewer threads then bound the memory.
+    // Where columns are scattered, every thread spans all of them; fewer threads then bound the
+    // memory.
     while (place_spans() > 2 * (a_.nnz + a_.cols)) merge_spans();
     Sum* const sums = workspace.scratch<Sum>(exec_, place_spans());
-    for_each_part("spalier::spmv::cpu_scatter", exec_, parts_, [&](int part) { scatter(spans_[part], sums); });
+    for_each_part("spalier::spmv::cpu_scatter", exec_, parts_,
+                  [&](int part) { scatter(spans_[part], sums); });
     const int adders = cpu_parts(exec_, a_.cols + place_spans());
     for_each_part("spalier::spmv::cpu_add_spans", exec_, adders, [&](int part) {
       add_up(share_begin(a_.cols, part, adders), share_begin(a_.cols, part + 1, adders), sums);
@@ -125,7 +129,8 @@ class CpuScatterProduct {
     for (int part = 0; part < parts_; part += 2) {
       const Span& left = spans_[part];
       const Span& right = spans_[min(part + 1, parts_ - 1)];
-      spans_[part / 2] = {left.first, right.last_entry, min(left.begin, right.begin), max(left.end, right.end), 0};
+      spans_[part / 2] = {left.first, right.last_entry, min(left.begin, right.begin),
+                          max(left.end, right.end), 0};
     }
     parts_ = (parts_ + 1) / 2;
   }
@@ -135,9 +140,11 @@ class CpuScatterProduct {
     const bool conjugate = ops_.conjugate;
     std::fill_n(sums + span.place, span.size(), Sum(0));
     const std::int64_t shift = span.place - span.begin;
-    for (std::int64_t row = span.first.row, entry = span.first.entry; entry < span.last_entry; ++row) {
+    for (std::int64_t row = span.first.row, entry = span.first.entry; entry < span.last_entry;
+         ++row) {
       const auto x = ops_.x[row];
-      for (const std::int64_t end = min(a.offsets[row + 1], span.last_entry); entry < end; ++entry) {
+      for (const std::int64_t end = min(a.offsets[row + 1], span.last_entry); entry < end;
+           ++entry) {
         sums[shift + a.column(entry)] += multiply<Sum>(conjugate_if(conjugate, a.values[entry]), x);
       }
     }

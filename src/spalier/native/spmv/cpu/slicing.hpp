@@ -24,14 +24,17 @@ class SliceEntries {
   /// `along_row` is the first entry of a slice whose lanes lie along a row.
   template <class Index>
   SliceEntries(const CpuSlice<Index>& slice, const Positions& offsets, std::int64_t along_row)
-      : stride_(slice.shape == SliceShape::one_row || slice.shape == SliceShape::piece ? cpu_lanes : 1) {
+      : stride_(slice.shape == SliceShape::one_row || slice.shape == SliceShape::piece ? cpu_lanes
+                                                                                       : 1) {
     for (int lane = 0; lane < cpu_lanes; ++lane) {
       first_[lane] = stride_ == 1 ? offsets[slice.first_row + slice.rows[lane]] : along_row + lane;
     }
   }
 
   /// The position of a lane's k-th entry.
-  std::int64_t operator()(int lane, int k) const { return first_[lane] + std::int64_t{k} * stride_; }
+  std::int64_t operator()(int lane, int k) const {
+    return first_[lane] + std::int64_t{k} * stride_;
+  }
 
  private:
   std::int64_t first_[cpu_lanes];
@@ -41,8 +44,10 @@ class SliceEntries {
 template <class Index>
 std::int64_t index_bytes(const CpuSlice<Index>& slice) {
   constexpr std::int64_t size = sizeof(Index);
-  if (slice.encoding == ColumnEncoding::runs) return slice.steps * size + round_up(slice.steps, size);
-  return std::int64_t{slice.steps} * cpu_lanes * (slice.encoding == ColumnEncoding::wide ? size : 2);
+  if (slice.encoding == ColumnEncoding::runs)
+    return slice.steps * size + round_up(slice.steps, size);
+  return std::int64_t{slice.steps} * cpu_lanes *
+         (slice.encoding == ColumnEncoding::wide ? size : 2);
 }
 
 template <class Index>
@@ -65,7 +70,8 @@ class CpuSlicer {
       Row* const group = &left[count - cpu_lanes];
       if (!fills(group, cpu_lanes, cpu_tuning::neighbour_fill_percent)) continue;
       for (int lane = 0; lane < cpu_lanes; ++lane) group[lane].number = lane;
-      emit(across_rows(SliceShape::neighbours, first_row + row + 1 - cpu_lanes, group, cpu_lanes), 0);
+      emit(across_rows(SliceShape::neighbours, first_row + row + 1 - cpu_lanes, group, cpu_lanes),
+           0);
       count -= cpu_lanes;
     }
 
@@ -101,8 +107,9 @@ class CpuSlicer {
         highest = max(highest, a_.column(entries(lane, k)));
       }
     }
-    slice.encoding = highest - lowest <= narrow_reach ? ColumnEncoding::narrow : ColumnEncoding::wide;
-    slice.lowest_column = lowest;
+    const bool narrow = highest - lowest <= narrow_reach;
+    slice.encoding = narrow ? ColumnEncoding::narrow : ColumnEncoding::wide;
+    slice.lowest_column = narrow ? lowest : 0;
   }
 
   void write_indices(const Slice& slice, const SliceEntries& entries, unsigned char* target) const {
@@ -164,7 +171,8 @@ class CpuSlicer {
       slice.shape = end - begin <= piece ? SliceShape::one_row : SliceShape::piece;
       slice.first_row = static_cast<Index>(row);
       for (int lane = 0; lane < cpu_lanes; ++lane) {
-        slice.lengths[lane] = static_cast<std::uint8_t>(divide_up(min(piece, end - first) - lane, cpu_lanes));
+        slice.lengths[lane] =
+            static_cast<std::uint8_t>(divide_up(min(piece, end - first) - lane, cpu_lanes));
       }
       emit(with_steps(slice), first);
     }
@@ -173,11 +181,13 @@ class CpuSlicer {
   /// Merges the lanes into runs, keeping each lane's own order, and calls visit(step, lane 0's
   /// column, lanes) on each. Returns their number, or gives up at `limit` + 1.
   template <class Visit>
-  int for_each_run(const Slice& slice, const SliceEntries& entries, int limit, const Visit& visit) const {
+  int for_each_run(const Slice& slice, const SliceEntries& entries, int limit,
+                   const Visit& visit) const {
     int taken[cpu_lanes] = {};
     Index next[cpu_lanes];
     const auto look = [&](int lane) {
-      next[lane] = taken[lane] < slice.lengths[lane] ? a_.column(entries(lane, taken[lane])) - lane : no_column;
+      next[lane] = taken[lane] < slice.lengths[lane] ? a_.column(entries(lane, taken[lane])) - lane
+                                                     : no_column;
     };
     for (int lane = 0; lane < cpu_lanes; ++lane) look(lane);
     int step = 0;

@@ -4,9 +4,11 @@
 namespace spalier::detail::cpu_tuning {
 
 /// How far ahead the values are prefetched, in bytes. The hardware's prefetcher stops at each page.
-inline constexpr int prefetch_distance = 1024;
+inline constexpr int prefetch_distance = 2048;
+/// How many entries ahead x is prefetched where columns are too far apart for 16 bits.
+inline constexpr int gather_lookahead = 48;
 /// A plain row takes the SIMD path from this length on; below it, adding up the lanes costs more.
-inline constexpr int shortest_simd_row = 24;
+inline constexpr int shortest_simd_row = 16;
 /// Neighbouring rows stay together in a slice if they fill this share of it. That keeps runs and
 /// whole-register stores; sorting them by length would save their padding.
 inline constexpr int neighbour_fill_percent = 85;

@@ -30,7 +30,8 @@ struct BinRows {
       const int first = bins.first_record[bin] + static_cast<int>(before[bin]);
       for (int k = 0; k < count; ++k) {
         const std::int64_t done = std::int64_t{k} * piece;
-        records[first + k] = {begin + done, static_cast<Index>(row), static_cast<int>(k + 1 < count ? piece : entries - done)};
+        records[first + k] = {begin + done, static_cast<Index>(row),
+                              static_cast<int>(k + 1 < count ? piece : entries - done)};
         if (is_split) spans[first + k] = {first, first + count - 1};
       }
     }
@@ -51,7 +52,9 @@ struct CopyValues {
   ValueSource<Source> source;
   Value* values;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t entry) const { values[entry] = convert<Value>(source[entry]); }
+  KOKKOS_FUNCTION void operator()(std::int64_t entry) const {
+    values[entry] = convert<Value>(source[entry]);
+  }
 };
 
 template <class Exec, class Index>
@@ -60,33 +63,40 @@ class BinnedLayout {
   /// `a` has entries.
   BinnedLayout(const Exec& exec, const CsrPattern<Index>& a) {
     if (a.nnz + a.rows > std::numeric_limits<int>::max()) {
-      fail(ErrorCode::not_supported, "prepare: the algorithm \"binned\" takes fewer than 2^31 rows plus entries");
+      fail(ErrorCode::not_supported,
+           "prepare: the algorithm \"binned\" takes fewer than 2^31 rows plus entries");
     }
     indices_ = allocate<Index>("spalier::bins::indices", exec, a.nnz);
     for_each("spalier::bins::indices", exec, a.nnz, CopyColumns<Index>{a, indices_.data()});
     typename BinRows<Exec, Index>::value_type total;
     const Range<Exec> rows(exec, 0, a.rows);
-    Kokkos::parallel_scan("spalier::bins::count", rows, BinRows<Exec, Index>{a, bins_, nullptr, nullptr}, total);
+    Kokkos::parallel_scan("spalier::bins::count", rows,
+                          BinRows<Exec, Index>{a, bins_, nullptr, nullptr}, total);
     for (int bin = 0; bin < Bins<Exec>::count; ++bin) {
-      const std::int64_t teams = divide_up(total[bin] << Bins<Exec>::lanes_log2(bin), Bins<Exec>::team_lanes);
+      const std::int64_t teams =
+          divide_up(total[bin] << Bins<Exec>::lanes_log2(bin), Bins<Exec>::team_lanes);
       bins_.first_team[bin + 1] = bins_.first_team[bin] + static_cast<int>(teams);
       bins_.first_record[bin + 1] = bins_.first_record[bin] + static_cast<int>(total[bin]);
     }
-    records_ = allocate<BinnedRow<Index>>("spalier::bins::records", exec, bins_.first_record[Bins<Exec>::count]);
+    records_ = allocate<BinnedRow<Index>>("spalier::bins::records", exec,
+                                          bins_.first_record[Bins<Exec>::count]);
     spans_ = allocate<ChunkSpan>("spalier::bins::spans", exec, total[0]);
-    Kokkos::parallel_scan("spalier::bins::list", rows, BinRows<Exec, Index>{a, bins_, records_.data(), spans_.data()}, total);
+    Kokkos::parallel_scan("spalier::bins::list", rows,
+                          BinRows<Exec, Index>{a, bins_, records_.data(), spans_.data()}, total);
   }
 
   std::int64_t value_count() const { return indices_.size(); }
   std::int64_t bytes() const { return indices_.bytes() + records_.bytes() + spans_.bytes(); }
 
   std::string describe() const {
-    return join("rows binned by length into ", teams(), " teams, with ", spans_.size(), " pieces of long rows");
+    return join("rows binned by length into ", teams(), " teams, with ", spans_.size(),
+                " pieces of long rows");
   }
 
   template <class Value, class Source>
   void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
-    for_each("spalier::bins::values", exec, value_count(), CopyValues<Value, Source>{source, values});
+    for_each("spalier::bins::values", exec, value_count(),
+             CopyValues<Value, Source>{source, values});
   }
 
   /// Makes room for any type of sum, so that no product allocates.
@@ -97,7 +107,12 @@ class BinnedLayout {
   template <class Value, class Ops>
   void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
     for_each_group("spalier::spmv::binned", exec, teams() * Bins<Exec>::team_groups,
-                   BinProduct<Exec, Value, Index, Ops>{bins_, records_.data(), indices_.data(), values, ops, spans_.data(),
+                   BinProduct<Exec, Value, Index, Ops>{bins_,
+                                                       records_.data(),
+                                                       indices_.data(),
+                                                       values,
+                                                       ops,
+                                                       spans_.data(),
                                                        {exec, workspace, spans_.size()}});
   }
 

@@ -1,9 +1,9 @@
 // Binned rows, for matrices that are small enough to be bound by latency, and their product.
 //
-// The entries stay in CSR order. Each row gets a power of two of lanes, up to a whole team: enough to
-// load all its entries at once. Rows are listed by that number, so a lane group finds its bin from a
-// few comparisons, and the whole product is three loads deep: a row's record, its entries, and x.
-// Only a row that is too long for a team is cut into pieces (see split_rows.hpp).
+// The entries stay in CSR order. Each row gets a power of two of lanes, up to a whole team: enough
+// to load all its entries at once. Rows are listed by that number, so a lane group finds its bin
+// from a few comparisons, and the whole product is three loads deep: a row's record, its entries,
+// and x. Only a row that is too long for a team is cut into pieces (see split_rows.hpp).
 #pragma once
 
 #include <spalier/native/spmv/gpu/split_rows.hpp>
@@ -29,13 +29,17 @@ struct Bins {
   static constexpr int team_log2 = floor_log2(team_lanes);
   static constexpr int count = team_log2 + 2;
 
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr int lanes_log2(int bin) { return min(team_log2, count - 1 - bin); }
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int lanes_log2(int bin) {
+    return min(team_log2, count - 1 - bin);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION int of_team(int team) const {
-    // Adds up sign bits, which the compiler can do as a tree; comparisons would become a long chain.
+    // Adds up sign bits, which the compiler can do as a tree; comparisons would become a long
+    // chain.
     unsigned later_bins = 0;
     SPALIER_UNROLL
-    for (int bin = 1; bin < count; ++bin) later_bins += static_cast<unsigned>(team - first_team[bin]) >> 31U;
+    for (int bin = 1; bin < count; ++bin)
+      later_bins += static_cast<unsigned>(team - first_team[bin]) >> 31U;
     return count - 1 - static_cast<int>(later_bins);
   }
 
@@ -52,7 +56,8 @@ struct BinProduct {
 
   static constexpr int scratch_bytes = 16;  // a sum of any type
   static constexpr int team_groups = Bins<Exec>::team_groups;
-  static constexpr int resident_groups = is_complex<Sum> ? GroupKernel::resident_groups : gpu_tuning::roomy_resident_groups;
+  static constexpr int resident_groups =
+      is_complex<Sum> ? GroupKernel::resident_groups : gpu_tuning::roomy_resident_groups;
 
   Bins<Exec> bins;
   const BinnedRow<Index>* records;
@@ -64,7 +69,8 @@ struct BinProduct {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<L>(group, std::int64_t{bins.first_team[Bins<Exec>::count]} * team_groups);
+      ops.template scale_in_groups<L>(
+          group, std::int64_t{bins.first_team[Bins<Exec>::count]} * team_groups);
       return;
     }
     const int team = static_cast<int>(static_cast<std::uint64_t>(group) / team_groups);
@@ -72,16 +78,22 @@ struct BinProduct {
     const int lanes_log2 = Bins<Exec>::lanes_log2(bin);
     const int lanes = 1 << lanes_log2;
     const int lane = static_cast<int>(group & (team_groups - 1)) * L::width + L::id();
-    const int number = bins.first_record[bin] + ((team - bins.first_team[bin]) << (Bins<Exec>::team_log2 - lanes_log2)) + (lane >> lanes_log2);
+    const int number = bins.first_record[bin] +
+                       ((team - bins.first_team[bin]) << (Bins<Exec>::team_log2 - lanes_log2)) +
+                       (lane >> lanes_log2);
     const bool exists = number < bins.first_record[bin + 1];
     const BinnedRow<Index> record = load_whole(records + (exists ? number : 0));
     const ChunkSpan span = bin == 0 ? load<Reuse::often>(spans + number) : ChunkSpan{};
     const int place = lane & (lanes - 1);
     const bool drew_last = bin == 0 && place == 0 && split_rows.draw(span);
 
-    Sum sum = L::sum(add_entries(record.first_entry + place, exists ? record.entries - place : 0, lanes), min(lanes, L::width));
+    Sum sum =
+        L::sum(add_entries(record.first_entry + place, exists ? record.entries - place : 0, lanes),
+               min(lanes, L::width));
     if (lanes > L::width) {
-      const auto sum_of = [&](int later) -> Sum& { return *reinterpret_cast<Sum*>(static_cast<char*>(scratch) + later * scratch_bytes); };
+      const auto sum_of = [&](int later) -> Sum& {
+        return *reinterpret_cast<Sum*>(static_cast<char*>(scratch) + later * scratch_bytes);
+      };
       if (L::id() == 0) sum_of(0) = sum;
       L::team_barrier();
       if (place >= L::width) return;
@@ -116,10 +128,12 @@ struct BinProduct {
       }
       L::issue_loads();
       SPALIER_UNROLL
-      for (int u = 0; u < unroll; ++u) x[u] = done + u * step < count ? vector[index[u]] : typename Ops::X(0);
+      for (int u = 0; u < unroll; ++u)
+        x[u] = done + u * step < count ? vector[index[u]] : typename Ops::X(0);
       L::issue_loads();
       SPALIER_UNROLL
-      for (int u = 0; u < unroll; ++u) sum += multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x[u]);
+      for (int u = 0; u < unroll; ++u)
+        sum += multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x[u]);
       done += unroll * step;
     } while (L::ballot(done < count) != 0);
     return sum;

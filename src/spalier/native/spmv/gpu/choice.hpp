@@ -1,5 +1,5 @@
-// Chooses a GPU layout from a matrix's size and its rows' lengths, never by timing, so that the same
-// matrix always gets the same one.
+// Chooses a GPU layout from a matrix's size and its rows' lengths, never by timing, so that the
+// same matrix always gets the same one.
 #pragma once
 
 #include <spalier/native/spmv/algorithm.hpp>
@@ -14,19 +14,22 @@ struct LayoutChoice {
 
 /// If it chooses slices, `plan` is their plan.
 template <class Exec, class Index>
-LayoutChoice choose_gpu_layout(const Exec& exec, const CsrPattern<Index>& a, SlicePlan<Exec, Index>& plan) {
+LayoutChoice choose_gpu_layout(const Exec& exec, const CsrPattern<Index>& a,
+                               SlicePlan<Exec, Index>& plan) {
   if (a.nnz + a.rows < gpu_tuning::entries_always_binned) {
     return {SpmvAlgorithm::binned, "the matrix is small, so latency counts"};
   }
-  const SpmvAlgorithm otherwise =
-      a.nnz + a.rows <= gpu_tuning::most_entries_binned ? SpmvAlgorithm::binned : SpmvAlgorithm::tiled;
+  const SpmvAlgorithm otherwise = a.nnz + a.rows <= gpu_tuning::most_entries_binned
+                                      ? SpmvAlgorithm::binned
+                                      : SpmvAlgorithm::tiled;
   if (a.rows < gpu_tuning::fewest_slices * Lanes<Exec>::width) {
     return {otherwise, "there are too few rows to fill the device with a lane each"};
   }
   plan.make(exec, a, false);
   const std::int64_t sliced = plan.total[SliceCount::values];
   if (100 * sliced < gpu_tuning::sliced_entries_percent * a.nnz) {
-    return {otherwise, join(100 - 100 * sliced / a.nnz, "% of the entries are in rows too long for a slice")};
+    return {otherwise,
+            join(100 - 100 * sliced / a.nnz, "% of the entries are in rows too long for a slice")};
   }
   const std::int64_t fill = 100 * sliced / (plan.total[SliceCount::steps] * Lanes<Exec>::width);
   return {fill >= gpu_tuning::slice_fill_percent ? SpmvAlgorithm::sliced : otherwise,

@@ -16,7 +16,7 @@ namespace spalier::detail {
 struct ExactSum {
   unsigned long long high;
   unsigned long long low;
-  int exponent;     ///< of the largest term, plus exponent_bias
+  int exponent;    ///< of the largest term, plus exponent_bias
   int not_finite;  ///< which of +Inf and -Inf were seen; a NaN counts as both
 };
 
@@ -55,7 +55,8 @@ class ExactSums {
   KOKKOS_INLINE_FUNCTION void add_real(ExactSum& sum, double term) const {
     if (term == 0) return;
     if (!std::isfinite(term)) {
-      Kokkos::atomic_fetch_or(&sum.not_finite, (term < 0 ? 0 : plus_infinity) | (term > 0 ? 0 : minus_infinity));
+      Kokkos::atomic_fetch_or(&sum.not_finite,
+                              (term < 0 ? 0 : plus_infinity) | (term > 0 ? 0 : minus_infinity));
     } else if (first_pass_) {
       int exponent = 0;
       ::frexp(term, &exponent);

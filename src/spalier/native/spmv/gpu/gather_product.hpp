@@ -24,7 +24,9 @@ struct GatherProduct {
 
   static constexpr int scratch_bytes = (round + round / 16) * sizeof(Sum);
   static constexpr int team_groups = GroupKernel::team_groups;
-  static constexpr int resident_groups = is_complex<Sum> ? GroupKernel::resident_groups : sizeof(Index) == 8 ? gpu_tuning::roomy_resident_groups : gpu_tuning::resident_groups;
+  static constexpr int resident_groups = is_complex<Sum>      ? GroupKernel::resident_groups
+                                         : sizeof(Index) == 8 ? gpu_tuning::roomy_resident_groups
+                                                              : gpu_tuning::resident_groups;
 
   CsrRef<Value, Index> a;
   Ops ops;
@@ -64,9 +66,12 @@ struct GatherProduct {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION int place_in_row() const { return L::id() & (groups.lanes_per_row() - 1); }
+  KOKKOS_FORCEINLINE_FUNCTION int place_in_row() const {
+    return L::id() & (groups.lanes_per_row() - 1);
+  }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply_round(std::int64_t first, int count, Sum* products) const {
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_round(std::int64_t first, int count,
+                                                  Sum* products) const {
     const Index* const indices = pinned(a.indices + first + L::id());
     const Value* const values = pinned(a.values + first + L::id());
     const VectorReader<typename Ops::X> vector(ops.x, -a.base());
@@ -87,7 +92,8 @@ struct GatherProduct {
     L::issue_loads();
     SPALIER_UNROLL
     for (int u = 0; u < unroll; ++u) {
-      products[slot(u * L::width) + slot(L::id())] = multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x[u]);
+      products[slot(u * L::width) + slot(L::id())] =
+          multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x[u]);
     }
   }
 
@@ -101,7 +107,8 @@ struct GatherProduct {
     const bool is_long = end - begin > gpu_tuning::plain_products_per_lane * groups.lanes_per_row();
     Sum sum = add(begin + place_in_row(), is_long ? 0 : end, groups.lanes_per_row());
     for (const int lane : SetBits{L::ballot(is_long && place_in_row() == 0)}) {
-      const Sum joint = L::sum(add(L::shuffle(begin, lane) + L::id(), L::shuffle(end, lane), L::width));
+      const Sum joint =
+          L::sum(add(L::shuffle(begin, lane) + L::id(), L::shuffle(end, lane), L::width));
       if (L::id() == lane) sum = joint;
     }
     return sum;
@@ -109,10 +116,12 @@ struct GatherProduct {
 };
 
 template <class Exec, class Value, class Index, class Ops>
-void gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops, Workspace& workspace) {
+void gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops,
+                    Workspace& workspace) {
   const RowGroups<Exec> groups(a);
-  for_each_group("spalier::spmv::row_groups", exec, groups.lane_groups(),
-                 GatherProduct<Exec, Value, Index, Ops>{a, ops, groups, {exec, workspace, groups.pieces()}});
+  for_each_group(
+      "spalier::spmv::row_groups", exec, groups.lane_groups(),
+      GatherProduct<Exec, Value, Index, Ops>{a, ops, groups, {exec, workspace, groups.pieces()}});
 }
 
 }  // namespace spalier::detail

@@ -4,8 +4,8 @@
 // more lanes for each. A group of rows with far more entries than that is *heavy*. Its own lane
 // group stops at the next multiple of the piece length, and each such multiple has a further lane
 // group, which searches for the rows there and, if they are heavy, takes the next piece of them.
-// So no lane group gets more than two pieces' worth of entries, however long a row is, and a regular
-// matrix pays only for searches that give up after a few steps.
+// So no lane group gets more than two pieces' worth of entries, however long a row is, and a
+// regular matrix pays only for searches that give up after a few steps.
 #pragma once
 
 #include <spalier/formats/csr_ref.hpp>
@@ -37,9 +37,12 @@ class RowGroups {
   template <class Index>
   explicit RowGroups(const CsrPattern<Index>& a) : offsets_(a.offsets), rows_(a.rows) {
     const std::int64_t share = max<std::int64_t>(round, a.nnz / gpu_tuning::groups_to_fill_device);
-    const std::int64_t group_entries = min<std::int64_t>(share, round * gpu_tuning::plain_rounds_per_group);
-    while (lanes_per_row() < L::width && rows_per_group() * a.nnz > group_entries * a.rows) ++lanes_log2_;
-    while (piece() < round || 2 * piece() <= min<std::int64_t>(share, round * gpu_tuning::plain_rounds_per_piece)) {
+    const std::int64_t group_entries =
+        min<std::int64_t>(share, round * gpu_tuning::plain_rounds_per_group);
+    while (lanes_per_row() < L::width && rows_per_group() * a.nnz > group_entries * a.rows)
+      ++lanes_log2_;
+    while (piece() < round ||
+           2 * piece() <= min<std::int64_t>(share, round * gpu_tuning::plain_rounds_per_piece)) {
       ++piece_log2_;
     }
     row_groups_ = divide_up(a.rows, rows_per_group());
@@ -49,7 +52,9 @@ class RowGroups {
   KOKKOS_FORCEINLINE_FUNCTION int lanes_per_row() const { return 1 << lanes_log2_; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t lane_groups() const { return searchers_ + row_groups_; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t pieces() const { return searchers_ + 1; }
-  KOKKOS_FORCEINLINE_FUNCTION int piece_of(std::int64_t entry) const { return static_cast<int>(entry >> piece_log2_); }
+  KOKKOS_FORCEINLINE_FUNCTION int piece_of(std::int64_t entry) const {
+    return static_cast<int>(entry >> piece_log2_);
+  }
 
   /// False, in all lanes, if the lane group has nothing to do. The longest work comes first.
   KOKKOS_FORCEINLINE_FUNCTION bool find_share(std::int64_t lane_group, RowShare& share) const {
@@ -80,13 +85,17 @@ class RowGroups {
  private:
   KOKKOS_FORCEINLINE_FUNCTION int rows_per_group() const { return L::width >> lanes_log2_; }
   KOKKOS_FORCEINLINE_FUNCTION int piece() const { return 1 << piece_log2_; }
-  KOKKOS_FORCEINLINE_FUNCTION bool is_heavy(std::int64_t entries) const { return entries > 2 * piece(); }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_heavy(std::int64_t entries) const {
+    return entries > 2 * piece();
+  }
 
   /// Finds a heavy group that holds `entry` and begins before it. Each lane probes one place, which
   /// narrows the range by the number of lanes; a range that is light as a whole ends the search.
   KOKKOS_INLINE_FUNCTION bool find_heavy_group(std::int64_t entry, std::int64_t& group) const {
     constexpr int ways = max(L::width, 2);
-    const auto start_of = [&](std::int64_t g) { return offsets_[min(g * rows_per_group(), rows_)]; };
+    const auto start_of = [&](std::int64_t g) {
+      return offsets_[min(g * rows_per_group(), rows_)];
+    };
     std::int64_t begin = 0;
     std::int64_t end = offsets_[rows_];
     group = 0;

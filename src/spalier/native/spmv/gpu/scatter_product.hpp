@@ -1,9 +1,10 @@
 // y = alpha transposed(A) x + beta z on plain CSR arrays.
 //
-// A lane group adds the products of its rows (see row_groups.hpp) to their columns' sums with atomics,
-// whose cost is the number of memory sectors that each instruction touches. Short rows of like length
-// are walked side by side, since neighbouring rows tend to have neighbouring columns. Other rows are
-// read as one stream, which keeps all lanes busy; an entry then finds its x by bisecting the lanes.
+// A lane group adds the products of its rows (see row_groups.hpp) to their columns' sums with
+// atomics, whose cost is the number of memory sectors that each instruction touches. Short rows of
+// like length are walked side by side, since neighbouring rows tend to have neighbouring columns.
+// Other rows are read as one stream, which keeps all lanes busy; an entry then finds its x by
+// bisecting the lanes.
 #pragma once
 
 #include <spalier/core/workspace.hpp>
@@ -18,7 +19,9 @@ template <class Sum>
 struct AtomicSums {
   Strided<Sum> sums;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t i, Sum term) const { atomic_accumulate(&sums[i], term); }
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t i, Sum term) const {
+    atomic_accumulate(&sums[i], term);
+  }
   KOKKOS_FORCEINLINE_FUNCTION Sum operator[](std::int64_t i) const { return sums[i]; }
 };
 
@@ -42,7 +45,8 @@ struct ScatterProduct : GroupKernel {
 
     const int lanes = groups.lanes_per_row();
     const int steps = L::max((share.end - share.begin + lanes - 1) / lanes);
-    if (lanes <= gpu_tuning::scatter_lanes_side_by_side && 3 * steps * L::width <= 4 * share.entries) {
+    if (lanes <= gpu_tuning::scatter_lanes_side_by_side &&
+        3 * steps * L::width <= 4 * share.entries) {
       walk_rows(share, x);
     } else {
       stream_entries(share, x);
@@ -52,7 +56,8 @@ struct ScatterProduct : GroupKernel {
  private:
   /// Loads the entries first, first + step, ... below `end`, and adds each times x_of(entry).
   template <Reuse reuse, class XOf>
-  KOKKOS_FORCEINLINE_FUNCTION void add_batch(const RowShare& share, int first, int step, int end, const XOf& x_of) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_batch(const RowShare& share, int first, int step, int end,
+                                             const XOf& x_of) const {
     Index index[unroll];
     Value value[unroll];
     SPALIER_UNROLL
@@ -70,7 +75,8 @@ struct ScatterProduct : GroupKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void walk_rows(const RowShare& share, Sum x) const {
     const int lanes = groups.lanes_per_row();
-    for (int first = share.begin + (L::id() & (lanes - 1)); first < share.end; first += unroll * lanes) {
+    for (int first = share.begin + (L::id() & (lanes - 1)); first < share.end;
+         first += unroll * lanes) {
       add_batch<Reuse::often>(share, first, lanes, share.end, [&](int) { return x; });
     }
   }
@@ -103,13 +109,14 @@ struct StoreSums {
 };
 
 template <class Exec, class Value, class Index, class Ops>
-void scatter_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops, bool reproducible,
-                     Workspace& workspace) {
+void scatter_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops,
+                     bool reproducible, Workspace& workspace) {
   using Sum = typename Ops::Sum;
   const RowGroups<Exec> groups(a);
   const auto scatter = [&](auto sums, bool apply_alpha) {
     for_each_group("spalier::spmv::scatter", exec, groups.lane_groups(),
-                   ScatterProduct<Exec, Value, Index, Ops, decltype(sums)>{{}, a, ops, groups, sums, apply_alpha});
+                   ScatterProduct<Exec, Value, Index, Ops, decltype(sums)>{
+                       {}, a, ops, groups, sums, apply_alpha});
   };
   const auto store = [&](auto sums) {
     for_each("spalier::spmv::store", exec, a.cols, StoreSums<Ops, decltype(sums)>{ops, sums});

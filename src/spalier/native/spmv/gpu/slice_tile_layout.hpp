@@ -1,5 +1,5 @@
-// The GPU's prepared layout for large matrices: slices for the regular rows and tiles for the others. It holds the
-// pattern; the values are one array, of any type, with the slices' first.
+// The GPU's prepared layout for large matrices: slices for the regular rows and tiles for the
+// others. It holds the pattern; the values are one array, of any type, with the slices' first.
 #pragma once
 
 #include <spalier/native/spmv/gpu/slice_tile_product.hpp>
@@ -23,14 +23,16 @@ class SliceTileLayout {
   }
 
   std::string describe() const {
-    return join(slice_entries_, " entries in ", slices_.size(), " slices and the rest in ", tiles_.size(),
-                " tiles, with ", slice_indices_.bytes() + tile_indices_.bytes(), " bytes of indices");
+    return join(slice_entries_, " entries in ", slices_.size(), " slices and the rest in ",
+                tiles_.size(), " tiles, with ", slice_indices_.bytes() + tile_indices_.bytes(),
+                " bytes of indices");
   }
 
   template <class Value, class Source>
   void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
     for_each_group("spalier::slices::values", exec, slice_entries_ > 0 ? slices_.size() : 0,
-                   WriteSliceValues<Exec, Value, Index, Source>{{}, slices(), source_offsets_.reader(), source, values});
+                   WriteSliceValues<Exec, Value, Index, Source>{
+                       {}, slices(), source_offsets_.reader(), source, values});
     for_each_group("spalier::tiles::values", exec, tiles_.size(),
                    WriteTileValues<Exec, Value, Index, Source>{
                        {}, tiles(), tile_origins_.reader(), source, values + first_tile_value()});
@@ -62,14 +64,21 @@ class SliceTileLayout {
   }
 
   TilesRef<Index> tiles() const {
-    return {tiles_.size(), tiles_.data(), links_.data(), row_ends_.data(), tile_indices_.data(), tile_rows_.data()};
+    return {tiles_.size(),    tiles_.data(),        links_.data(),
+            row_ends_.data(), tile_indices_.data(), tile_rows_.data()};
   }
 
   template <bool has_slices, bool has_tiles, class Value, class Ops>
-  void launch(const char* label, const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
+  void launch(const char* label, const Exec& exec, const Value* values, const Ops& ops,
+              Workspace& workspace) const {
     for_each_group(label, exec, tiles_.size() + slices_.size(),
                    SliceTileProduct<Exec, Value, Index, Ops, has_slices, has_tiles>{
-                       slices(), values, tiles(), values + first_tile_value(), ops, {exec, workspace, tiles_.size()}});
+                       slices(),
+                       values,
+                       tiles(),
+                       values + first_tile_value(),
+                       ops,
+                       {exec, workspace, tiles_.size()}});
   }
 
   std::int64_t slice_entries_ = 0;
@@ -87,7 +96,8 @@ class SliceTileLayout {
 };
 
 template <class Exec, class Index>
-SliceTileLayout<Exec, Index>::SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a, const SlicePlan<Exec, Index>& plan) {
+SliceTileLayout<Exec, Index>::SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a,
+                                              const SlicePlan<Exec, Index>& plan) {
   const SliceCounts& total = plan.total;
   const std::int64_t tile_rows = total[SliceCount::outlier_rows];
   const std::int64_t tile_entries = total[SliceCount::outlier_entries];
@@ -99,22 +109,35 @@ SliceTileLayout<Exec, Index>::SliceTileLayout(const Exec& exec, const CsrPattern
   slices_ = plan.slices;
   const std::int64_t lanes = slices_.size() * Lanes<Exec>::width;
   slice_entries_ = total[SliceCount::values];
-  lengths_ = allocate<std::uint8_t>("spalier::slices::lengths", exec, total[SliceCount::indexed_slices] > 0 ? lanes : 0);
-  slice_indices_ = allocate<unsigned char>("spalier::slices::indices", exec, total[SliceCount::index_bytes]);
-  source_offsets_ = PositionArray("spalier::slices::source_offsets", exec, slice_entries_ > 0 ? lanes : 0, a.nnz);
+  lengths_ = allocate<std::uint8_t>("spalier::slices::lengths", exec,
+                                    total[SliceCount::indexed_slices] > 0 ? lanes : 0);
+  slice_indices_ =
+      allocate<unsigned char>("spalier::slices::indices", exec, total[SliceCount::index_bytes]);
+  source_offsets_ =
+      PositionArray("spalier::slices::source_offsets", exec, slice_entries_ > 0 ? lanes : 0, a.nnz);
   tile_rows_ = allocate<Index>("spalier::tiles::rows", exec, tile_rows);
-  const PositionArray tile_offsets("spalier::tiles::offsets", exec, tile_rows > 0 ? tile_rows + 1 : 0, a.nnz);
+  const PositionArray tile_offsets("spalier::tiles::offsets", exec,
+                                   tile_rows > 0 ? tile_rows + 1 : 0, a.nnz);
   for_each_group("spalier::slices::indices", exec, slices_.size(),
-                 WriteSliceIndices<Exec, Index>{{}, a, plan.starts.data(), slices_.data(), lengths_.data(),
-                                                slice_indices_.data(), source_offsets_.writer(),
-                                                tile_rows_.data(), tile_offsets.writer()});
+                 WriteSliceIndices<Exec, Index>{{},
+                                                a,
+                                                plan.starts.data(),
+                                                slices_.data(),
+                                                lengths_.data(),
+                                                slice_indices_.data(),
+                                                source_offsets_.writer(),
+                                                tile_rows_.data(),
+                                                tile_offsets.writer()});
   if (tile_rows == 0) return;
 
   const auto indices = allocate<Index>("spalier::tiles::outliers", exec, tile_entries);
-  const CsrPattern<Index> outliers{tile_rows, a.cols, tile_entries, tile_offsets.reader(), indices.data()};
-  tile_origins_ = PositionArray("spalier::tiles::origins", exec, slice_entries_ > 0 ? tile_entries : 0, a.nnz);
+  const CsrPattern<Index> outliers{tile_rows, a.cols, tile_entries, tile_offsets.reader(),
+                                   indices.data()};
+  tile_origins_ =
+      PositionArray("spalier::tiles::origins", exec, slice_entries_ > 0 ? tile_entries : 0, a.nnz);
   for_each("spalier::tiles::extract", exec, tile_entries,
-           ExtractOutliers<Index>{a, outliers, tile_rows_.data(), indices.data(), tile_origins_.writer()});
+           ExtractOutliers<Index>{a, outliers, tile_rows_.data(), indices.data(),
+                                  tile_origins_.writer()});
   build_tiles(exec, outliers);
 }
 
@@ -125,14 +148,21 @@ void SliceTileLayout<Exec, Index>::build_tiles(const Exec& exec, const CsrPatter
   tiles_ = allocate<Tile<Index>>("spalier::tiles", exec, count);
   links_ = allocate<TileLinks>("spalier::tiles::links", exec, count);
   const auto counts = allocate<TileCounts>("spalier::tiles::counts", exec, count);
-  for_each_group("spalier::tiles::plan", exec, count,
-                 PlanTiles<Exec, Index>{{}, a, length, tiles_.data(), links_.data(), counts.data()});
+  for_each_group(
+      "spalier::tiles::plan", exec, count,
+      PlanTiles<Exec, Index>{{}, a, length, tiles_.data(), links_.data(), counts.data()});
   const TileCounts total = exclusive_scan("spalier::tiles::place", exec, counts.data(), count);
   row_ends_ = allocate<std::uint8_t>("spalier::tiles::row_ends", exec, total[TileCount::strips]);
-  tile_indices_ = allocate<unsigned char>("spalier::tiles::indices", exec, total[TileCount::index_bytes]);
+  tile_indices_ =
+      allocate<unsigned char>("spalier::tiles::indices", exec, total[TileCount::index_bytes]);
   for_each_group("spalier::tiles::indices", exec, count,
-                 WriteTileIndices<Exec, Index>{{}, a, counts.data(), links_.data(), tiles_.data(),
-                                               row_ends_.data(), tile_indices_.data()});
+                 WriteTileIndices<Exec, Index>{{},
+                                               a,
+                                               counts.data(),
+                                               links_.data(),
+                                               tiles_.data(),
+                                               row_ends_.data(),
+                                               tile_indices_.data()});
 }
 
 }  // namespace spalier::detail

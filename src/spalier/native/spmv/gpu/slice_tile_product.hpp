@@ -14,11 +14,12 @@ struct SliceTileProduct {
   using OfTiles = TileProduct<Exec, Value, Index, Ops>;
 
   static constexpr int scratch_bytes = has_tiles ? OfTiles::scratch_bytes : 0;
-  static constexpr int team_groups = has_slices ? GroupKernel::team_groups : gpu_tuning::tile_team_groups;
-  static constexpr int resident_groups =
-      is_complex<Sum> ? team_groups
-      : (has_slices && has_tiles) || sizeof(Index) == 8 ? gpu_tuning::roomy_resident_groups
-                                                        : gpu_tuning::resident_groups;
+  static constexpr int team_groups =
+      has_slices ? GroupKernel::team_groups : gpu_tuning::tile_team_groups;
+  static constexpr int resident_groups = is_complex<Sum> ? team_groups
+                                         : (has_slices && has_tiles) || sizeof(Index) == 8
+                                             ? gpu_tuning::roomy_resident_groups
+                                             : gpu_tuning::resident_groups;
 
   SlicesRef<Exec, Index> slices;
   const Value* slice_values;

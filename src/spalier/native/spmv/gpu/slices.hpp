@@ -61,8 +61,9 @@ class SliceProduct {
   static constexpr int unroll = gpu_tuning::slice_unroll;
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION static void run(const SlicesRef<Exec, Index>& a, const Value* all_values,
-                                              const Ops& ops, std::int64_t number) {
+  KOKKOS_FORCEINLINE_FUNCTION static void run(const SlicesRef<Exec, Index>& a,
+                                              const Value* all_values, const Ops& ops,
+                                              std::int64_t number) {
     const std::int64_t row = number * L::width + L::id();
     const int length = a.lengths != nullptr ? load<Reuse::once>(a.lengths + row) : 0;
     const Slice<Exec, Index> slice = load_whole(a.slices + number);
@@ -86,14 +87,16 @@ class SliceProduct {
                                                      const X (&x)[unroll], const Ops& ops) {
     L::issue_loads();
     SPALIER_UNROLL
-    for (int u = 0; u < unroll; ++u) sum += multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x[u]);
+    for (int u = 0; u < unroll; ++u)
+      sum += multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x[u]);
   }
 
   /// The lanes fetch one run each and pass them round, so no load waits for an index.
   KOKKOS_FORCEINLINE_FUNCTION static Sum sum_runs(const Run<Exec, Index>* runs, const Value* values,
                                                   int steps, Index row, const Ops& ops) {
     constexpr int values_per_line = 128 / sizeof(Value);
-    if (L::id() < gpu_tuning::slice_prefetch_lines && L::id() * values_per_line < steps * L::width) {
+    if (L::id() < gpu_tuning::slice_prefetch_lines &&
+        L::id() * values_per_line < steps * L::width) {
       prefetch_line(values + L::id() * values_per_line);
     }
     Sum sum(0);
@@ -101,8 +104,9 @@ class SliceProduct {
     int place = 0;
     SPALIER_NO_UNROLL
     for (int done = 0; done < steps; done += L::width) {
-      const Run<Exec, Index> held =
-          done + L::id() < steps ? load<Reuse::once>(runs + done + L::id()) : Run<Exec, Index>{0, 0};
+      const Run<Exec, Index> held = done + L::id() < steps
+                                        ? load<Reuse::once>(runs + done + L::id())
+                                        : Run<Exec, Index>{0, 0};
       SPALIER_NO_UNROLL
       for (int first = 0; first < min(steps - done, L::width); first += unroll) {
         Value value[unroll];

@@ -105,7 +105,8 @@ struct PlanSlices : GroupKernel {
 
  private:
   /// Finds the leaders and the encoding, and returns the bytes of the indices.
-  KOKKOS_INLINE_FUNCTION int plan_indexed(const Row& source, int length, Slice<Exec, Index>& slice) const {
+  KOKKOS_INLINE_FUNCTION int plan_indexed(const Row& source, int length,
+                                          Slice<Exec, Index>& slice) const {
     bool follows = L::shuffle(length, L::id() - 1) == length && L::id() > 0;
     Index lowest = Row::no_column;
     Index highest = 0;
@@ -120,7 +121,8 @@ struct PlanSlices : GroupKernel {
     slice.encoding = narrow ? ColumnEncoding::narrow : ColumnEncoding::wide;
     slice.lowest_column = narrow ? lowest : 0;
     slice.leaders = L::ballot(!follows);
-    return L::sum(follows ? 0 : length) * static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
+    return L::sum(follows ? 0 : length) *
+           static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
   }
 };
 
@@ -138,7 +140,8 @@ struct SlicePlan {
       slices = allocate<Slice<Exec, Index>>("spalier::slices", exec, count);
       starts = allocate<SliceCounts>("spalier::slices::starts", exec, count);
     }
-    for_each_group("spalier::slices::plan", exec, count, PlanSlices<Exec, Index>{{}, a, only_empty_rows, slices.data(), starts.data()});
+    for_each_group("spalier::slices::plan", exec, count,
+                   PlanSlices<Exec, Index>{{}, a, only_empty_rows, slices.data(), starts.data()});
     total = exclusive_scan("spalier::slices::place", exec, starts.data(), count);
   }
 };
@@ -193,8 +196,8 @@ struct WriteSliceIndices : GroupKernel {
   }
 
  private:
-  KOKKOS_INLINE_FUNCTION void list_outliers(const SourceRow<Exec, Index>& source, std::int64_t entries,
-                                            const SliceCounts& start) const {
+  KOKKOS_INLINE_FUNCTION void list_outliers(const SourceRow<Exec, Index>& source,
+                                            std::int64_t entries, const SliceCounts& start) const {
     const typename L::Mask outliers = L::ballot(entries > 0);
     if (outliers == 0) return;
     const std::int64_t end = start[SliceCount::outlier_entries] + L::running_sum(entries);
@@ -229,9 +232,10 @@ struct WriteSliceValues : GroupKernel {
       SPALIER_UNROLL
       for (int u = 0; u < unroll; ++u) {
         const int step = first + u;
-        const typename L::Mask lanes = has_runs && step < slice.steps
-                                           ? a.template indices_of<Run<Exec, Index>>(slice)[step].lanes
-                                           : L::ballot(step < length);
+        const typename L::Mask lanes =
+            has_runs && step < slice.steps
+                ? a.template indices_of<Run<Exec, Index>>(slice)[step].lanes
+                : L::ballot(step < length);
         place[u] = L::is_in(lanes) ? done + L::place_in(lanes) : -1;
         value[u] = place[u] >= 0 ? source[entry++] : Source(0);
         done += count_bits(lanes);

@@ -1,10 +1,10 @@
 // Joins the sums of a row that is spread over consecutive chunks of entries, within one launch.
 //
-// Each chunk leaves its sum in a slot, and draws a ticket. The one with the last ticket adds the slots
-// in a fixed order, so the result is the same on every run. There is no fence, which would cost a
-// microsecond and empty the L1 cache: a slot is its own flag, and is reread until it is filled. That
-// wait always ends, in whatever order teams are scheduled, because every other chunk of the row has
-// drawn and so is running, and a chunk leaves all its sums before it waits for any.
+// Each chunk leaves its sum in a slot, and draws a ticket. The one with the last ticket adds the
+// slots in a fixed order, so the result is the same on every run. There is no fence, which would
+// cost a microsecond and empty the L1 cache: a slot is its own flag, and is reread until it is
+// filled. That wait always ends, in whatever order teams are scheduled, because every other chunk
+// of the row has drawn and so is running, and a chunk leaves all its sums before it waits for any.
 #pragma once
 
 #include <spalier/core/numbers.hpp>
@@ -14,7 +14,8 @@
 
 namespace spalier::detail {
 
-/// The chunks that a row spans. There are fewer chunks than a launch can have teams, so int will do.
+/// The chunks that a row spans. There are fewer chunks than a launch can have teams, so int will
+/// do.
 struct alignas(8) ChunkSpan {
   int first;
   int last;
@@ -27,14 +28,16 @@ class SplitRows {
   static constexpr int words = parts_in<Sum>;
 
  public:
-  SplitRows(const Exec& exec, Workspace& workspace, std::int64_t chunks) : chunks_(workspace.zeroed<Chunk>(exec, chunks)) {}
+  SplitRows(const Exec& exec, Workspace& workspace, std::int64_t chunks)
+      : chunks_(workspace.zeroed<Chunk>(exec, chunks)) {}
 
   /// One lane leaves a chunk's sum.
   KOKKOS_FORCEINLINE_FUNCTION void leave(std::int64_t chunk, bool opens_row, Sum sum) const {
     Word bits[words];
     memcpy(bits, &sum, sizeof(Sum));
     // A slot holds the complement. Only one NaN would read as empty, and it becomes another NaN.
-    for (int i = 0; i < words; ++i) store_relaxed(&chunks_[chunk].slots[opens_row][i], max<Word>(~bits[i], 1));
+    for (int i = 0; i < words; ++i)
+      store_relaxed(&chunks_[chunk].slots[opens_row][i], max<Word>(~bits[i], 1));
   }
 
   /// One lane draws for a chunk of a row, at any time: early, the atomic's latency is hidden.
@@ -45,7 +48,8 @@ class SplitRows {
 
   /// All lanes call this once their sums are left. It writes the row of each lane that drew last.
   template <class Ops>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(bool drew_last, std::int64_t row, ChunkSpan span, const Ops& ops) const {
+  KOKKOS_FORCEINLINE_FUNCTION void finish(bool drew_last, std::int64_t row, ChunkSpan span,
+                                          const Ops& ops) const {
     for (const int lane : SetBits{L::ballot(drew_last)}) {
       const Sum sum = L::sum(collect(L::shuffle(span, lane)));
       if (L::id() == lane) {
@@ -75,7 +79,8 @@ class SplitRows {
         SPALIER_UNROLL
         for (int k = 0; k < batch * words; ++k) {
           const int chunk = first + k / words * L::width;
-          seen[k / words][k % words] = ~(chunk <= span.last ? load_relaxed(slot(chunk) + k % words) : ~Word{0});
+          seen[k / words][k % words] =
+              ~(chunk <= span.last ? load_relaxed(slot(chunk) + k % words) : ~Word{0});
           filled &= seen[k / words][k % words] != ~Word{0};
         }
       }

@@ -6,7 +6,8 @@
 // marks the ends of rows, in place of offsets. A lane adds up its strip in registers, and one
 // segmented scan across the lanes joins the strips.
 //
-// The strips of a round are interleaved in 16-byte chunks, which makes each load wide and coalesced.
+// The strips of a round are interleaved in 16-byte chunks, which makes each load wide and
+// coalesced.
 #pragma once
 
 #include <spalier/core/numbers.hpp>
@@ -29,7 +30,9 @@ struct alignas(widest_load) Tile {
   bool continues_row;       ///< its first row began in an earlier tile
   bool opens_row;           ///< its last row begins here and goes on in later tiles
 
-  KOKKOS_FORCEINLINE_FUNCTION int strips() const { return (entries + strip_length - 1) / strip_length; }
+  KOKKOS_FORCEINLINE_FUNCTION int strips() const {
+    return (entries + strip_length - 1) / strip_length;
+  }
 };
 
 /// What the product needs only for split rows, and what refilling the values needs.
@@ -49,7 +52,9 @@ struct Strip {
 
   Chunk chunk[chunks];
 
-  KOKKOS_FORCEINLINE_FUNCTION T& operator[](int k) { return chunk[k / per_chunk].items[k % per_chunk]; }
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](int k) {
+    return chunk[k / per_chunk].items[k % per_chunk];
+  }
 
   /// `round` is where the round's items begin, and `lanes` how many strips it has.
   KOKKOS_FORCEINLINE_FUNCTION void read(const T* round, int lane, int lanes) {
@@ -70,7 +75,8 @@ struct TilesRef {
   std::int64_t count = 0;
   const Tile<Index>* tiles = nullptr;
   const TileLinks* links = nullptr;
-  const std::uint8_t* row_ends = nullptr;  ///< a byte per strip; a tile's last entry is always marked
+  const std::uint8_t* row_ends =
+      nullptr;  ///< a byte per strip; a tile's last entry is always marked
   const unsigned char* indices = nullptr;
   const Index* rows = nullptr;  ///< the rows that the tiles hold; null if that is all of them
 
@@ -83,21 +89,24 @@ template <class Exec, class Value, class Index, class Ops>
 class TileProduct {
   using L = Lanes<Exec>;
   using Sum = typename Ops::Sum;
-  /// Finished rows pass through scratch memory, this many at a time, so that y is written coalesced.
+  /// Finished rows pass through scratch memory, this many at a time, so that y is written
+  /// coalesced.
   static constexpr int staged_rows = 2 * L::width;
 
  public:
   static constexpr int scratch_bytes = staged_rows * sizeof(Sum);
 
-  KOKKOS_FORCEINLINE_FUNCTION static void run(const TilesRef<Index>& a, const Value* values, const Ops& ops,
-                                              const SplitRows<Exec, Sum>& split_rows, std::int64_t number,
-                                              Sum* staged) {
+  KOKKOS_FORCEINLINE_FUNCTION static void run(const TilesRef<Index>& a, const Value* values,
+                                              const Ops& ops,
+                                              const SplitRows<Exec, Sum>& split_rows,
+                                              std::int64_t number, Sum* staged) {
     const Tile<Index> tile = load_whole(a.tiles + number);
     Sum carry(0);
     int rows_done = 0;
     // One lane draws for each end of the tile. It fetches the span now, off the critical path.
     const bool has_split_row = tile.continues_row || tile.opens_row;
-    ChunkSpan span = has_split_row ? load<Reuse::once>(&a.links[number].spans[L::id() % 2]) : ChunkSpan{};
+    ChunkSpan span =
+        has_split_row ? load<Reuse::once>(&a.links[number].spans[L::id() % 2]) : ChunkSpan{};
     int done = 0;
     SPALIER_NO_UNROLL
     do {
@@ -135,20 +144,25 @@ class TileProduct {
     for (int end = L::id(); end < max(L::width, 2); end += L::width) {
       if (end != L::id()) span = a.links[number].spans[1];  // a lone lane takes both ends in turn
       const bool is_split = end == 0 ? tile.continues_row : end == 1 && tile.opens_row;
-      split_rows.finish(is_split && split_rows.draw(span), a.row(tile.first_row + (end == 0 ? 0 : rows_done - 1)), span, ops);
+      split_rows.finish(is_split && split_rows.draw(span),
+                        a.row(tile.first_row + (end == 0 ? 0 : rows_done - 1)), span, ops);
     }
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION static void multiply_strip(const TilesRef<Index>& a, const Tile<Index>& tile,
-                                                         const Value* values, const Ops& ops, int done, int lane, int lanes, Sum (&products)[strip_length]) {
+  KOKKOS_FORCEINLINE_FUNCTION static void multiply_strip(const TilesRef<Index>& a,
+                                                         const Tile<Index>& tile,
+                                                         const Value* values, const Ops& ops,
+                                                         int done, int lane, int lanes,
+                                                         Sum (&products)[strip_length]) {
     const unsigned char* const indices = a.indices + tile.first_index_byte;
     Strip<Value> value;
     value.read(values + (tile.first_strip + done) * strip_length, lane, lanes);
     Strip<Index> column;
     if (tile.encoding == ColumnEncoding::narrow) {
       Strip<NarrowColumn> narrow;
-      narrow.read(reinterpret_cast<const NarrowColumn*>(indices) + done * strip_length, lane, lanes);
+      narrow.read(reinterpret_cast<const NarrowColumn*>(indices) + done * strip_length, lane,
+                  lanes);
       SPALIER_UNROLL
       for (int k = 0; k < strip_length; ++k) column[k] = narrow[k];
     } else {
@@ -165,8 +179,8 @@ class TileProduct {
 
   /// Leaves each row's sum at its last entry. `carry` takes an unfinished row to the next round.
   /// Padding follows the tile's last marked entry, so it never enters a sum that is used.
-  KOKKOS_FORCEINLINE_FUNCTION static void add_along_rows(Sum (&sums)[strip_length], std::uint32_t ends,
-                                                         Sum& carry) {
+  KOKKOS_FORCEINLINE_FUNCTION static void add_along_rows(Sum (&sums)[strip_length],
+                                                         std::uint32_t ends, Sum& carry) {
     if (L::id() == 0) sums[0] += carry;
     Sum open(0);
     SPALIER_UNROLL
@@ -190,7 +204,8 @@ class TileProduct {
     SPALIER_UNROLL
     for (int k = 0; k < strip_length; ++k) {
       const unsigned ends_here = ends >> k & 1U;
-      if (ends_here & static_cast<unsigned>(static_cast<unsigned>(place) < staged_rows)) staged[place] = sums[k];
+      if (ends_here & static_cast<unsigned>(static_cast<unsigned>(place) < staged_rows))
+        staged[place] = sums[k];
       place += static_cast<int>(ends_here);
     }
   }

@@ -1,5 +1,6 @@
 // Builds tiled storage (see tiles.hpp) from a pattern without empty rows, with a lane group per
-// tile: one kernel cuts the tiles and counts their sizes, one writes the indices, and one the values.
+// tile: one kernel cuts the tiles and counts their sizes, one writes the indices, and one the
+// values.
 #pragma once
 
 #include <spalier/native/pattern/derived.hpp>
@@ -14,13 +15,15 @@ struct TileCount {
 };
 using TileCounts = Counts<TileCount::size>;
 
-/// The nominal entries of a tile. It falls short of whole rounds by an entry per lane, so that a tile
-/// that moves its ends to those of short rows seldom needs a round more.
+/// The nominal entries of a tile. It falls short of whole rounds by an entry per lane, so that a
+/// tile that moves its ends to those of short rows seldom needs a round more.
 template <class Exec>
 int tile_length(std::int64_t entries) {
   constexpr int round = Lanes<Exec>::width * strip_length;
-  const std::int64_t rounds = divide_up(entries, std::int64_t{round} * gpu_tuning::groups_to_fill_device);
-  return round * static_cast<int>(min<std::int64_t>(rounds, gpu_tuning::tile_rounds)) - Lanes<Exec>::width;
+  const std::int64_t rounds =
+      divide_up(entries, std::int64_t{round} * gpu_tuning::groups_to_fill_device);
+  return round * static_cast<int>(min<std::int64_t>(rounds, gpu_tuning::tile_rounds)) -
+         Lanes<Exec>::width;
 }
 
 template <class Exec, class Index>
@@ -81,12 +84,13 @@ struct PlanTiles : GroupKernel {
     links[number] = {first.entry, {span_of(first), span_of(next)}};
     counts[number][TileCount::strips] = tile.strips();
     counts[number][TileCount::index_bytes] =
-        tile.strips() * strip_length * static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
+        tile.strips() * strip_length *
+        static_cast<int>(narrow ? sizeof(NarrowColumn) : sizeof(Index));
   }
 };
 
-/// Which entries a lane's strip holds. Within a stretch of strips that all lie in one row the order is
-/// free, so the entries are dealt out in turn: each gather then reads neighbouring columns.
+/// Which entries a lane's strip holds. Within a stretch of strips that all lie in one row the order
+/// is free, so the entries are dealt out in turn: each gather then reads neighbouring columns.
 template <class Exec>
 class StripEntries {
   using L = Lanes<Exec>;
@@ -94,17 +98,21 @@ class StripEntries {
  public:
   /// All lanes call it for the round that begins at strip `done` of the tile.
   template <class Index>
-  KOKKOS_INLINE_FUNCTION StripEntries(const Tile<Index>& tile, int done, std::uint32_t ends) : entries_(tile.entries) {
+  KOKKOS_INLINE_FUNCTION StripEntries(const Tile<Index>& tile, int done, std::uint32_t ends)
+      : entries_(tile.entries) {
     const bool follows_end = L::shuffle(ends, L::id() - 1) != 0 || L::id() == 0;
     const bool holds_two_rows = (ends & ((1U << (strip_length - 1)) - 1)) != 0;
-    const typename L::Mask starts = L::ballot(follows_end || holds_two_rows || done + L::id() >= tile.strips());
+    const typename L::Mask starts =
+        L::ballot(follows_end || holds_two_rows || done + L::id() >= tile.strips());
     const int start = L::nearest_in(starts);
     step_ = L::next_in(starts) - start;
     first_ = (done + start) * strip_length + (L::id() - start);
   }
 
   /// The k-th one's place in the tile. Padding repeats the last entry.
-  KOKKOS_INLINE_FUNCTION int operator[](int k) const { return min(first_ + k * step_, entries_ - 1); }
+  KOKKOS_INLINE_FUNCTION int operator[](int k) const {
+    return min(first_ + k * step_, entries_ - 1);
+  }
 
  private:
   int entries_;
@@ -155,9 +163,11 @@ struct WriteTileIndices : GroupKernel {
 
  private:
   /// The marks of the strip that begins at entry `first` of the tile.
-  KOKKOS_INLINE_FUNCTION std::uint32_t find_ends(const Tile<Index>& tile, std::int64_t first_entry, int first) const {
+  KOKKOS_INLINE_FUNCTION std::uint32_t find_ends(const Tile<Index>& tile, std::int64_t first_entry,
+                                                 int first) const {
     if (first >= tile.entries) return 0;
-    std::int64_t row = a.row_of(first_entry + first, tile.first_row, min(a.rows, std::int64_t{tile.first_row} + tile.entries));
+    std::int64_t row = a.row_of(first_entry + first, tile.first_row,
+                                min(a.rows, std::int64_t{tile.first_row} + tile.entries));
     std::uint32_t ends = 0;
     for (std::int64_t end = 0; end < tile.entries; ++row) {
       end = min<std::int64_t>(a.offsets[row + 1] - first_entry, tile.entries);
@@ -182,7 +192,8 @@ struct WriteTileValues : GroupKernel {
     const std::int64_t first_entry = a.links[number].first_entry;
     for (int done = 0; done < tile.strips(); done += L::width) {
       const int lanes = min(tile.strips() - done, L::width);
-      const StripEntries<Exec> entries(tile, done, L::id() < lanes ? a.row_ends[tile.first_strip + done + L::id()] : 0U);
+      const StripEntries<Exec> entries(
+          tile, done, L::id() < lanes ? a.row_ends[tile.first_strip + done + L::id()] : 0U);
       if (L::id() >= lanes) continue;
       Strip<Value> strip;
       SPALIER_UNROLL

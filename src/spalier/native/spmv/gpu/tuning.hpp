@@ -19,7 +19,8 @@ inline constexpr int entries_always_binned = 750'000;
 inline constexpr int most_entries_binned = 3'000'000;
 /// Fewer slices leave too much of the device idle.
 inline constexpr int fewest_slices = 1024;
-/// Slices need this share of their lanes' steps to have an entry, and this share of all the entries.
+/// Slices need this share of their lanes' steps to have an entry, and this share of all the
+/// entries.
 inline constexpr int slice_fill_percent = 80;
 inline constexpr int sliced_entries_percent = 75;
 
@@ -29,7 +30,8 @@ inline constexpr int sliced_entries_percent = 75;
 inline constexpr int plain_unroll = 8;
 /// Rounds of loads that a group of average rows should fill. More amortise reading the offsets.
 inline constexpr int plain_rounds_per_group = 3;
-/// The most rounds in a piece of a heavy group. Longer pieces need fewer searches, and balance worse.
+/// The most rounds in a piece of a heavy group. Longer pieces need fewer searches, and balance
+/// worse.
 inline constexpr int plain_rounds_per_piece = 8;
 /// Products that a row's lane may have to add in a round before the whole group helps.
 inline constexpr int plain_products_per_lane = 48;
@@ -41,7 +43,8 @@ inline constexpr int scatter_lanes_side_by_side = 2;
 
 /// Entries that a lane loads before it uses any. It must divide the lanes of a GPU's group.
 inline constexpr int slice_unroll = 8;
-/// Lines of values that a slice of runs asks for while its runs are on their way. More crowd the L2 cache.
+/// Lines of values that a slice of runs asks for while its runs are on their way. More crowd the L2
+/// cache.
 inline constexpr int slice_prefetch_lines = 16;
 /// A row leaves its slice for the tiles if it is longer than this many of the slice's average rows,
 inline constexpr int outlier_ratio = 4;
@@ -61,7 +64,8 @@ inline constexpr int tile_rounds = 2;
 
 /// Entries that a lane loads at once. A row gets enough lanes to need no second round.
 inline constexpr int bin_unroll = 8;
-/// The most lane groups that share a row without going through memory. Larger teams spread less evenly.
+/// The most lane groups that share a row without going through memory. Larger teams spread less
+/// evenly.
 inline constexpr int bin_team_groups = 4;
 /// The rounds of a whole team after which a row is cut into pieces. Joining those costs about two.
 inline constexpr int bin_rounds_before_split = 3;

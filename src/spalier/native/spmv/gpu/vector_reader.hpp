@@ -11,11 +11,13 @@ class VectorReader {
  public:
   /// Columns count from the entry `origin`.
   KOKKOS_FORCEINLINE_FUNCTION VectorReader(const Strided<const T>& vector, std::int64_t origin)
-      : step_(pinned(vector.stride * sizeof(T))), origin_(reinterpret_cast<const char*>(pinned(vector.data + origin * vector.stride))) {}
+      : step_(pinned(vector.stride * sizeof(T))),
+        origin_(reinterpret_cast<const char*>(pinned(vector.data + origin * vector.stride))) {}
 
   template <class Column>
   KOKKOS_FORCEINLINE_FUNCTION T operator[](Column column) const {
-    return load<Reuse::often>(reinterpret_cast<const T*>(origin_ + static_cast<std::make_unsigned_t<Column>>(column) * step_));
+    return load<Reuse::often>(reinterpret_cast<const T*>(
+        origin_ + static_cast<std::make_unsigned_t<Column>>(column) * step_));
   }
 
  private:

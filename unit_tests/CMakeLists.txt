@@ -1,0 +1,57 @@
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+  message(FATAL_ERROR "The tests need GoogleTest (Debian: libgtest-dev). Install it, or configure with -DBUILD_TESTING=OFF.")
+endif()
+option(SPALIER_TEST_ALL_TYPES "Test eight combinations of types, not two" ON)
+
+add_executable(spalier-tests
+  main.cpp support/harness.cpp support/host_matrix.cpp
+  archive_test.cpp core_test.cpp formats_test.cpp prepare_test.cpp read_test.cpp spmv_cases_test.cpp
+  spmv_interface_test.cpp spmv_sweep_test.cpp tools_test.cpp vendor_rules_test.cpp write_test.cpp)
+target_include_directories(spalier-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spalier-tests PRIVATE Spalier::spalier GTest::gtest)
+if(SPALIER_HAS_LIBARCHIVE)
+  find_package(LibArchive REQUIRED)
+  target_link_libraries(spalier-tests PRIVATE LibArchive::LibArchive)
+endif()
+if(Kokkos_ENABLE_CUDA)
+  target_sources(spalier-tests PRIVATE cuda_test.cpp)
+endif()
+
+# spalier_test_types(<name> <spaces> "<matrix>, <x>, <z>, <y>, <index>, <offset>")
+function(spalier_test_types name spaces types)
+  configure_file(support/combination.cpp.in combinations/${name}.cpp @ONLY)
+  target_sources(spalier-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/combinations/${name}.cpp)
+endfunction()
+spalier_test_types(double SPALIER_TEST_SPACES "double, double, double, double, int, int")
+spalier_test_types(complex_double SPALIER_TEST_SPACES "cdouble, cdouble, cdouble, cdouble, int, std::size_t")
+if(SPALIER_TEST_ALL_TYPES)
+  spalier_test_types(float DefaultExec "float, float, float, float, int, unsigned")
+  spalier_test_types(complex_float DefaultExec "cfloat, cfloat, cfloat, cfloat, long, long")
+  spalier_test_types(wide_indices DefaultExec "double, double, double, double, long long, int")
+  spalier_test_types(float_matrix DefaultExec "float, double, double, double, int, long")
+  spalier_test_types(real_matrix DefaultExec "double, cdouble, cdouble, cdouble, unsigned, unsigned")
+  spalier_test_types(float_vectors DefaultExec "double, float, double, float, int, int")
+endif()
+
+# spalier_test_folder(<variable> <source>): builds a test if its folder of data exists.
+function(spalier_test_folder variable source)
+  if(EXISTS "${${variable}}/expected.tsv")
+    target_sources(spalier-tests PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS ${variable}="${${variable}}")
+  endif()
+endfunction()
+spalier_test_folder(SPALIER_FORMAT_CASES_DIR format_cases_test.cpp)
+if(SPALIER_HAS_LIBARCHIVE)
+  spalier_test_folder(SPALIER_MATRIX_DIR real_matrices_test.cpp)
+endif()
+
+add_test(NAME unit COMMAND spalier-tests --gtest_brief=1)
+if(Kokkos_ENABLE_OPENMP)
+  # An odd number of threads cuts the work in other places.
+  add_test(NAME unit_on_7_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*OpenMP_double:*OpenMP_complex_double-*Real*)
+  set_tests_properties(unit_on_7_threads PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=7;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+endif()
+
+include(compile_tests.cmake)
+include(program_tests.cmake)

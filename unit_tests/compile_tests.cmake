@@ -1,0 +1,23 @@
+# Each public header compiles alone, and each kind of wrong type gives one readable error.
+
+foreach(header copy_to diagonal prepare spmv validate io/matrix_market)
+  file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <spalier/${header}.hpp>\n")
+  list(APPEND header_checks ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
+endforeach()
+add_library(spalier-header-checks OBJECT ${header_checks} wrong_types.cpp)
+target_link_libraries(spalier-header-checks PRIVATE Spalier::spalier)
+
+set(mistake 0)
+foreach(message "first argument must be an execution space" "A must be a matrix" "y must not be const"
+                "y must be complex" "may be complex only if y is" "integers of 32 or 64 bits"
+                "values must be float, double" "without adaptors")
+  math(EXPR mistake "${mistake} + 1")
+  add_library(spalier-mistake-${mistake} OBJECT EXCLUDE_FROM_ALL wrong_types.cpp)
+  target_link_libraries(spalier-mistake-${mistake} PRIVATE Spalier::spalier)
+  target_compile_definitions(spalier-mistake-${mistake} PRIVATE MISTAKE=${mistake})
+  set_target_properties(spalier-mistake-${mistake} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME wrong_types_${mistake}
+           COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DTARGET=spalier-mistake-${mistake}
+                   -DMESSAGE=${message} -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_one_message.cmake)
+  set_tests_properties(wrong_types_${mistake} PROPERTIES RESOURCE_LOCK build_tree)
+endforeach()

@@ -1,0 +1,143 @@
+// Streams, graphs and cuSPARSE. Built only with CUDA.
+#include "support/device.hpp"
+#include "support/expect_error.hpp"
+
+namespace spalier::test {
+namespace {
+
+using Doubles = std::vector<double>;
+
+struct WriteLate {
+  double* x;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+#ifdef __CUDA_ARCH__
+    for (const long long start = clock64(); clock64() - start < 20'000'000;) {
+    }
+#endif
+    x[i] = static_cast<double>(i + 1);
+  }
+};
+
+class OnAStream : public testing::Test {
+ protected:
+  static cudaStream_t new_stream() {
+    cudaStream_t stream = nullptr;
+    EXPECT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+    return stream;
+  }
+
+  /// Calls check(multiply) for each way to multiply by `a`, plain and prepared.
+  template <class Alpha, class Check>
+  void each_product(const CsrMatrix<double>& a, const Alpha& alpha, const Vector<double>& x,
+                    const Vector<double>& y, bool with_plain_vendor, const Check& check) const {
+    std::vector<std::string> algorithms{"row-groups", "sliced", "tiled", "binned"};
+    if (SPALIER_HAS_CUSPARSE) algorithms.emplace_back("cusparse-csr-alg1");
+    for (const std::string& algorithm : algorithms) {
+      SCOPED_TRACE(algorithm);
+      const Options options = with_algorithm(algorithm);
+      const auto p = prepare(exec_, a, options);
+      check([&] { spmv(exec_, alpha, p, x, 0, y); });
+      if (algorithm == "row-groups" || (with_plain_vendor && algorithm == "cusparse-csr-alg1")) {
+        check([&] { spmv(exec_, alpha, a, x, 0, y, options); });
+      }
+    }
+  }
+
+  // The stream outlives Kokkos, whose finalize hook frees what the library holds for it.
+  cudaStream_t stream_ = new_stream();
+  Kokkos::Cuda exec_{stream_};
+};
+
+TEST_F(OnAStream, AProductFollowsEarlierWorkOnThatStreamAlone) {
+  const Vector<double> x("x", 3);
+  const Vector<double> y("y", 3);
+  each_product(on_device(small_matrix()), 1.0, x, y, true, [&](const auto& multiply) {
+    Kokkos::deep_copy(x, 0);
+    Kokkos::deep_copy(y, 0);
+    detail::for_each("write_late", exec_, 3, WriteLate{x.data()});
+    multiply();
+    Doubles found(3);
+    cudaMemcpyAsync(found.data(), y.data(), 3 * sizeof(double), cudaMemcpyDeviceToHost, stream_);
+    ASSERT_EQ(cudaStreamSynchronize(stream_), cudaSuccess);
+    EXPECT_EQ(found, (Doubles{7, 0, 18}));
+  });
+}
+
+TEST_F(OnAStream, AGraphReplaysAProductWithNewInputs) {
+  const HostMatrix a = skewed(8000);
+  const Vector<double> x("x", a.cols);
+  const Vector<double> y("y", a.rows);
+  const Kokkos::View<double> alpha("alpha");
+  each_product(on_device(a), alpha, x, y, false, [&](const auto& multiply) {
+    multiply();
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+    ASSERT_EQ(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal), cudaSuccess);
+    multiply();
+    ASSERT_EQ(cudaStreamEndCapture(stream_, &graph), cudaSuccess);
+    ASSERT_EQ(cudaGraphInstantiateWithFlags(&replay, graph, 0), cudaSuccess);
+    for (const unsigned turn : {1U, 2U, 3U}) {
+      const Numbers input = whole_numbers(a.cols, false, turn);
+      overwrite(x, narrowed<double>(input));
+      Kokkos::deep_copy(alpha, turn);
+      ASSERT_EQ(cudaGraphLaunch(replay, stream_), cudaSuccess);
+      exec_.fence();
+      EXPECT_TRUE(to_host(y) ==
+                  narrowed<double>(reference_product(turn, a, Op::normal, input, 0, {})));
+    }
+    cudaGraphExecDestroy(replay);
+    cudaGraphDestroy(graph);
+  });
+}
+
+#if SPALIER_HAS_CUSPARSE
+class Cusparse : public testing::Test {
+ protected:
+  Cusparse() { vendor_.backend = Backend::vendor; }
+
+  Kokkos::Cuda exec_;
+  Options vendor_;
+  CsrMatrix<double> a_ = on_device(small_matrix());
+  Vector<double> x_ = to_device<double>({1, 2, 3});
+  Vector<double> y_ = to_device<double>({9, 9, 9});
+};
+
+TEST_F(Cusparse, TraceSaysWhenItRanAndWhyItDidNot) {
+  EXPECT_TRUE(contains(trace_of([&] { spmv(exec_, 1, a_, x_, 0, y_, vendor_); }),
+                       "cuSPARSE, cusparse-csr-alg1"));
+  EXPECT_TRUE(contains(trace_of([&] { spmv(exec_, 1, a_, x_, 0, y_); }),
+                       "cuSPARSE not used: the native kernels measured faster"));
+
+  vendor_.reproducible = true;
+  const auto p = prepare(exec_, a_, vendor_);
+  EXPECT_TRUE(contains(p.describe(), "cusparse-csr-alg2"));
+  EXPECT_TRUE(
+      contains(trace_of([&] { spmv(exec_, 1, p, x_, 0, y_); }), "cuSPARSE, cusparse-csr-alg2"));
+  const Vector<double> four("four", 4);
+  EXPECT_TRUE(
+      contains(trace_of([&] { spmv(exec_, 1, p, x_, 0, Kokkos::subview(four, std::pair(1, 4))); }),
+               "native, row-groups; cuSPARSE not used: x or y is not aligned"));
+  EXPECT_EQ(to_host(four), (Doubles{0, 7, 0, 18}));
+}
+
+TEST_F(Cusparse, WhenForcedItChecksTheIndicesAndSaysWhatItCannotDo) {
+  HostMatrix bad = small_matrix();
+  bad.indices[1] = 77;
+  EXPECT_TRUE(throws(ErrorCode::invalid_pattern, "indices[1] is 77",
+                     [&] { spmv(exec_, 1, on_device(bad), x_, 2, y_, vendor_); }));
+  bad.indices[1] = 0;
+  EXPECT_TRUE(throws(ErrorCode::not_supported, "sorted rows without repeats",
+                     [&] { spmv(exec_, 1, on_device(bad), x_, 2, y_, vendor_); }));
+  vendor_.reproducible = true;
+  EXPECT_TRUE(throws(ErrorCode::not_supported, "not reproducible",
+                     [&] { spmv(exec_, 1, transposed(a_), x_, 2, y_, vendor_); }));
+  vendor_.algorithm = "cusparse-csr-alg1";
+  EXPECT_TRUE(
+      throws(ErrorCode::not_supported, "not reproducible", [&] { prepare(exec_, a_, vendor_); }));
+  EXPECT_EQ(to_host(y_), Doubles(3, 9));
+}
+#endif
+
+}  // namespace
+}  // namespace spalier::test

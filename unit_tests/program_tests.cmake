@@ -1,0 +1,42 @@
+# The examples and spalier-bench, run as a user would run them.
+
+# spalier_program_test(<name> <exit status> <expected output> <target> <argument>...)
+function(spalier_program_test name status expected target)
+  if(TARGET ${target})
+    list(JOIN ARGN " " arguments)
+    add_test(NAME ${name} COMMAND sh -c "'$<TARGET_FILE:${target}>' ${arguments} 2>&1; echo status $?"
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}.*status ${status}\n$")
+  endif()
+endfunction()
+
+spalier_program_test(first_program 0 "Row 0 sums to 5\n" first_program)
+spalier_program_test(trace_from_the_environment 0 "spalier: prepare: .*spalier: spmv: " first_program)
+if(TEST trace_from_the_environment)
+  set_tests_properties(trace_from_the_environment PROPERTIES ENVIRONMENT SPALIER_LOG=trace)
+endif()
+
+spalier_program_test(cg_generated 0 "Converged after 15[6-9] " conjugate_gradient)
+spalier_program_test(cg_missing_file 1 "absent.mtx: cannot open" conjugate_gradient absent.mtx)
+if(SPALIER_HAS_LIBARCHIVE AND EXISTS "${SPALIER_MATRIX_DIR}/bcsstk16.mtx.xz")
+  # SciPy takes 197 and 45 iterations; another order of the sums may move that by one or two.
+  spalier_program_test(cg_bcsstk16 0 "Converged after 19[5-9] " conjugate_gradient "'${SPALIER_MATRIX_DIR}/bcsstk16.mtx.xz'")
+  spalier_program_test(cg_mhd1280b 0 "Converged after 4[4-6] " conjugate_gradient "'${SPALIER_MATRIX_DIR}/mhd1280b.mtx.xz'")
+  spalier_program_test(cg_unsymmetric 1 "not symmetric" conjugate_gradient "'${SPALIER_MATRIX_DIR}/wang4.mtx.xz'")
+endif()
+
+spalier_program_test(bench_help 0 "Usage: spalier-bench" spalier-bench --help)
+spalier_program_test(bench_bad_option 2 "--op=sideways is not one of" spalier-bench spmv 7pt-8 --op=sideways)
+spalier_program_test(bench_bad_matrix 2 "is no file, generated matrix or set" spalier-bench spmv absent.mtx)
+spalier_program_test(bench_bad_file 1 "expected a banner" spalier-bench spmv README.md)
+spalier_program_test(bench_failure 1 "FAILED: prepare: unknown algorithm" spalier-bench spmv 7pt-8 --algorithm=none --repeats=1)
+if(SPALIER_BENCH_ALL_TYPES)
+  foreach(type float complex-double complex-float)
+    spalier_program_test(bench_${type} 0 "rmat-8, adjoint, ${type}: 256 x 256" spalier-bench spmv rmat-8 --type=${type} --op=normal,adjoint --repeats=1)
+  endforeach()
+endif()
+
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(TARGET spalier-bench AND Python3_FOUND)
+  add_test(NAME bench_report COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report_test.py $<TARGET_FILE:spalier-bench>)
+endif()

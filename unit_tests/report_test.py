@@ -1,0 +1,71 @@
+"""scripts/report, on made-up figures and on the JSON of the spalier-bench given as the argument."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+REPORT = Path(__file__).parent.parent / "scripts" / "report"
+BENCH = sys.argv.pop(1)
+
+
+def report(*arguments: object) -> subprocess.CompletedProcess:
+    return subprocess.run([sys.executable, REPORT, *map(str, arguments)], capture_output=True, text=True, check=False)
+
+
+def entry(matrix: str, vendor: dict) -> dict:
+    return {
+        "name": f"spmv/{matrix}/normal/double/iterations:1",
+        "label": "generated",
+        "csr_bytes": 100,
+        "floor_bytes": 1e6,
+        "bandwidth": 2e9,
+        "native.prepared.seconds": 1e-3,
+        "native.prepared.spread": 0.1,
+        **vendor,
+    }
+
+
+class Report(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.json = Path(folder.name) / "results.json"
+        self.page = Path(folder.name) / "page.md"
+        entries = [
+            entry("a", {"vendor.prepared.seconds": 2e-3, "vendor.plain.seconds": 3e-3}),
+            entry("b", {"vendor.prepared.seconds": 8e-3}),
+            entry("c", {"vendor.prepared.failed": 1}),
+        ]
+        self.json.write_text(json.dumps({"context": {"machine": "A GPU", "threads": "0"}, "benchmarks": entries}))
+
+    def test_takes_the_geometric_mean_over_the_peers_best_and_lists_failures(self) -> None:
+        text = report(self.json).stdout
+        self.assertIn("| a | 1000 ± 5% | 50% | 2.00 |", text)
+        self.assertIn("| **mean** |  |  | 4.00 |", text)
+        self.assertIn("| **worst** |  |  | 2.00 |", text)
+        self.assertIn("vendor.prepared on c", text)
+
+    def test_replaces_only_its_section_of_a_page(self) -> None:
+        self.page.write_text("before\n<!-- gpu -->\nstale\n<!-- /gpu -->\nafter\n")
+        self.assertIn("must hold <!-- cpu -->", report(self.json, "--update", self.page, "cpu").stderr)
+        report(self.json, "--update", self.page, "gpu")
+        expected = f"before\n<!-- gpu -->\n{report(self.json).stdout}<!-- /gpu -->\nafter\n"
+        self.assertEqual(self.page.read_text(), expected)
+
+    def test_names_a_file_that_is_cut_short(self) -> None:
+        self.json.write_text('{"context": ')
+        self.assertIn("results.json is not a whole JSON file", report(self.json).stderr)
+
+    def test_reads_what_the_benchmark_writes(self) -> None:
+        command = [BENCH, "spmv", "7pt-12", "rmat-9", "--op=normal,transposed", "--repeats=2", f"--json={self.json}"]
+        table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        self.assertIn("7pt-12, normal, double: 1728 x 1728, 11232 entries", table)
+        self.assertNotIn("FAILED", table)
+        self.assertRegex(report(self.json).stdout, r"(?s)transposed\*\*.*\| rmat-9 \| [\d.]+ ± ")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,135 @@
+// Moves test data to and from Views.
+#pragma once
+
+#include "host_matrix.hpp"
+
+#include <spalier/spalier.hpp>
+
+#include <gtest/gtest.h>
+
+namespace spalier::test {
+
+using DefaultExec = Kokkos::DefaultExecutionSpace;
+
+/// For typed tests: the enabled back ends.
+#if defined(KOKKOS_ENABLE_SERIAL) && defined(KOKKOS_ENABLE_OPENMP) && \
+    (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
+#define SPALIER_TEST_SPACES DefaultExec, Kokkos::OpenMP, Kokkos::Serial
+#elif defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define SPALIER_TEST_SPACES DefaultExec, Kokkos::DefaultHostExecutionSpace
+#elif defined(KOKKOS_ENABLE_SERIAL) && defined(KOKKOS_ENABLE_OPENMP)
+#define SPALIER_TEST_SPACES Kokkos::OpenMP, Kokkos::Serial
+#else
+#define SPALIER_TEST_SPACES DefaultExec
+#endif
+using Spaces = testing::Types<SPALIER_TEST_SPACES>;
+
+template <class T, class Exec = DefaultExec>
+using Vector = Kokkos::View<T*, typename Exec::memory_space>;
+
+template <class T>
+T narrowed(Number number) {
+  using Real = detail::RealOf<T>;
+  if constexpr (detail::is_complex<T>) {
+    return T(static_cast<Real>(number.real()), static_cast<Real>(number.imag()));
+  } else {
+    return static_cast<T>(number.real());
+  }
+}
+
+template <class T>
+Number widened(const T& value) {
+  return {detail::part_of(value, 0), detail::is_complex<T> ? detail::part_of(value, 1) : 0};
+}
+
+template <class View>
+void overwrite(const View& view, const std::vector<typename View::value_type>& contents) {
+  if (contents.empty()) return;
+  Kokkos::deep_copy(view, Kokkos::View<const typename View::value_type*, Kokkos::HostSpace>(
+                              contents.data(), contents.size()));
+}
+
+template <class T, class Exec = DefaultExec>
+Vector<T, Exec> to_device(const std::vector<T>& contents) {
+  if (contents.empty()) return {};
+  Vector<T, Exec> view("test", contents.size());
+  overwrite(view, contents);
+  return view;
+}
+
+/// Of a contiguous View of any rank.
+template <class View>
+std::vector<typename View::non_const_value_type> to_host(const View& view) {
+  using T = typename View::non_const_value_type;
+  std::vector<T> contents(view.size());
+  if (contents.empty()) return contents;
+  Kokkos::deep_copy(
+      Kokkos::View<T*, Kokkos::HostSpace>(contents.data(), contents.size()),
+      Kokkos::View<const T*, typename View::memory_space>(view.data(), contents.size()));
+  return contents;
+}
+
+template <class T>
+std::vector<T> narrowed(const Numbers& numbers) {
+  std::vector<T> values;
+  values.reserve(numbers.size());
+  for (const Number number : numbers) values.push_back(narrowed<T>(number));
+  return values;
+}
+
+template <class Value = double, class Exec = DefaultExec, class Index = int, class Offset = Index>
+CsrMatrix<Value, Index, Offset, typename Exec::memory_space> on_device(
+    const HostMatrix& a, Base base = Base::zero, Order order = Order::unknown) {
+  const auto counted = [base](auto type, const std::vector<std::int64_t>& numbers) {
+    std::vector<decltype(type)> result(numbers.begin(), numbers.end());
+    for (auto& number : result) number += base == Base::one ? 1 : 0;
+    return to_device<decltype(type), Exec>(result);
+  };
+  return {a.rows,
+          a.cols,
+          counted(Offset{}, a.offsets),
+          counted(Index{}, a.indices),
+          to_device<Value, Exec>(narrowed<Value>(a.values)),
+          base,
+          order};
+}
+
+template <class Matrix>
+Adapted<Matrix> adapted(const Matrix& a, Op op) {
+  if (op == Op::normal) return a;
+  if (op == Op::conjugated) return conjugated(a);
+  return op == Op::adjoint ? adjoint(a) : transposed(a);
+}
+
+inline Options with_algorithm(const std::string& algorithm) {
+  Options options;
+  options.algorithm = algorithm;
+  return options;
+}
+
+/// [1 0 2; 0 0 0; 0 3 4], the matrix of many small tests.
+inline HostMatrix small_matrix() { return from_dense({{1, 0, 2}, {0, 0, 0}, {0, 3, 4}}); }
+
+/// Changes the library's settings for one scope.
+class ScopedSettings {
+ public:
+  ScopedSettings() = default;
+  ScopedSettings(const ScopedSettings&) = delete;
+  ScopedSettings& operator=(const ScopedSettings&) = delete;
+  ~ScopedSettings() { detail::settings() = saved_; }
+  detail::Settings* operator->() const { return &detail::settings(); }
+
+ private:
+  detail::Settings saved_ = detail::settings();
+};
+
+/// What SPALIER_LOG=trace prints during `work`.
+inline std::string trace_of(const std::function<void()>& work) {
+  const ScopedSettings settings;
+  settings->trace = true;
+  testing::internal::CaptureStderr();
+  work();
+  return testing::internal::GetCapturedStderr();
+}
+
+}  // namespace spalier::test

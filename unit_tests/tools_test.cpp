@@ -1,0 +1,122 @@
+// What Kokkos Tools and the trace see of a call.
+#include "support/device.hpp"
+#include "support/expect_error.hpp"
+
+namespace spalier::test {
+namespace {
+
+namespace hooks = Kokkos::Tools::Experimental;
+
+struct Events {
+  std::vector<std::string> regions;
+  int open_regions = 0;
+  std::vector<std::string> kernels;
+  std::vector<std::string> allocations;
+  int fences = 0;
+};
+
+Events& events() {
+  static Events seen;
+  return seen;
+}
+
+Events watch(const std::function<void()>& work) {
+  events() = {};
+  const auto kernel = [](const char* label, std::uint32_t, std::uint64_t*) {
+    events().kernels.emplace_back(label);
+  };
+  hooks::set_push_region_callback([](const char* label) {
+    events().regions.emplace_back(label);
+    ++events().open_regions;
+  });
+  hooks::set_pop_region_callback([] { --events().open_regions; });
+  hooks::set_begin_parallel_for_callback(kernel);
+  hooks::set_begin_parallel_reduce_callback(kernel);
+  hooks::set_begin_parallel_scan_callback(kernel);
+  hooks::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+        events().allocations.emplace_back(label);
+      });
+  // Kokkos fences around each kernel for the sake of a tool, under a label of its own.
+  hooks::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
+    events().fences += std::string(label).find("Tool") == std::string::npos ? 1 : 0;
+  });
+  work();
+  hooks::set_callbacks({});
+  return events();
+}
+
+template <class Exec>
+class Tools : public testing::Test {
+ protected:
+  Exec exec_;
+  CsrMatrix<double, int, int, typename Exec::memory_space> a_ =
+      on_device<double, Exec>(skewed(8000), Base::zero, Order::sorted);
+  Vector<double, Exec> x_{"x", static_cast<std::size_t>(a_.cols())};
+  Vector<double, Exec> y_{"y", static_cast<std::size_t>(a_.rows())};
+};
+TYPED_TEST_SUITE(Tools, Spaces, );
+
+TYPED_TEST(Tools, EachCallIsARegionThatClosesEvenOnAnError) {
+  const Events seen = watch([&] {
+    validate(this->exec_, this->a_);
+    auto p = prepare(this->exec_, copy_to(this->exec_, this->exec_, this->a_));
+    p.update_values(this->exec_, this->a_);
+    diagonal(this->exec_, this->a_, this->y_);
+    EXPECT_THROW(spmv(this->exec_, 1, p, this->y_, 0, this->x_), Error);
+  });
+  EXPECT_EQ(seen.regions, (std::vector<std::string>{"spalier::validate", "spalier::copy_to",
+                                                    "spalier::prepare", "spalier::update_values",
+                                                    "spalier::diagonal", "spalier::spmv"}));
+  EXPECT_EQ(seen.open_regions, 0);
+  EXPECT_FALSE(seen.kernels.empty());
+  for (const auto& labels : {seen.kernels, seen.allocations}) {
+    for (const std::string& label : labels)
+      EXPECT_TRUE(label.rfind("spalier::", 0) == 0 || label.rfind("Kokkos::", 0) == 0) << label;
+  }
+}
+
+TYPED_TEST(Tools, WarmProductsNeitherAllocateNorFence) {
+  for (const char* algorithm : {"", "row-groups", "sliced", "tiled", "binned"}) {
+    Options options = with_algorithm(algorithm);
+    options.with_transpose = true;
+    auto p = prepare(this->exec_, this->a_, options);
+    Options plain = with_algorithm(options.algorithm.empty() ? "" : "row-groups");
+    const auto products = [&] {
+      p.update_values(this->exec_, this->a_.values());
+      spmv(this->exec_, 1, p, this->x_, 2, this->y_);
+      spmv(this->exec_, 1, transposed(p), this->y_, 2, this->x_);
+      for (const bool reproducible : {false, true}) {
+        plain.reproducible = reproducible;
+        spmv(this->exec_, 1, this->a_, this->x_, 2, this->y_, plain);
+        spmv(this->exec_, 1, transposed(this->a_), this->y_, 2, this->x_, plain);
+      }
+    };
+    products();
+    const Events seen = watch(products);
+    EXPECT_EQ(seen.regions.size(), 7U);
+    EXPECT_EQ(seen.allocations, std::vector<std::string>{}) << algorithm;
+    EXPECT_EQ(seen.fences, 0) << algorithm;
+  }
+}
+
+TYPED_TEST(Tools, TraceGivesALinePerCall) {
+  const std::string plain = trace_of(
+      [&] { spmv(this->exec_, 1, this->a_, this->x_, 0, this->y_, with_algorithm("row-groups")); });
+  EXPECT_EQ(std::count(plain.begin(), plain.end(), '\n'), 1);
+  EXPECT_TRUE(contains(plain, "spalier: spmv: A with A CSR 8000 x 8013"));
+  EXPECT_TRUE(contains(plain, "x 8013 of double, y 8000 of double"));
+  EXPECT_TRUE(contains(plain, detail::join("on ", TypeParam::name(), ": native, row-groups")));
+
+  const std::string prepared = trace_of([&] {
+    spmv(this->exec_, 1, prepare(this->exec_, adjoint(this->a_), with_algorithm("tiled")), this->y_,
+         0, this->x_);
+  });
+  EXPECT_EQ(std::count(prepared.begin(), prepared.end(), '\n'), 2);
+  EXPECT_TRUE(contains(prepared, "spalier: prepare: adjoint(A) with A CSR"));
+  EXPECT_TRUE(contains(prepared, "spalier: spmv: A with A prepared 8013 x 8000"));
+  EXPECT_TRUE(contains(prepared, "native, tiled"));
+}
+
+}  // namespace
+}  // namespace spalier::test

@@ -1,0 +1,26 @@
+// Calls that must not compile, one per value of MISTAKE. CMakeLists.txt has the message of each.
+#include <spalier/spalier.hpp>
+
+namespace sp = spalier;
+
+void call(const Kokkos::DefaultExecutionSpace& exec, const sp::CsrMatrix<double>& A,
+          const Kokkos::View<double*>& x, const Kokkos::View<double*>& y) {
+  sp::spmv(exec, 1.0, A, x, 0.0, y);
+#if MISTAKE == 1
+  sp::spmv(1.0, 1.0, A, x, 0.0, y);
+#elif MISTAKE == 2
+  sp::spmv(exec, 1.0, sp::lower(A), x, 0.0, y);
+#elif MISTAKE == 3
+  sp::spmv(exec, 1.0, A, x, 0.0, Kokkos::View<const double*>(y));
+#elif MISTAKE == 4
+  sp::spmv(exec, 1.0, A, Kokkos::View<Kokkos::complex<double>*>(), 0.0, y);
+#elif MISTAKE == 5
+  sp::spmv(exec, Kokkos::complex<double>(0, 1), A, x, 0.0, y);
+#elif MISTAKE == 6
+  sp::CsrMatrix(3, 3, x, x, y);
+#elif MISTAKE == 7
+  sp::read_matrix_market<int>("a.mtx");
+#elif MISTAKE == 8
+  sp::prepare(exec, A).update_values(exec, sp::transposed(A));
+#endif
+}
