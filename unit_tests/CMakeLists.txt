@@ -4,16 +4,21 @@ if(NOT GTest_FOUND)
 endif()
 option(SPALIER_TEST_ALL_TYPES "Test eight combinations of types, not two" ON)
 
-add_executable(spalier-tests
-  main.cpp support/harness.cpp support/host_matrix.cpp
-  archive_test.cpp core_test.cpp formats_test.cpp prepare_test.cpp read_test.cpp spmv_cases_test.cpp
-  spmv_interface_test.cpp spmv_sweep_test.cpp tools_test.cpp vendor_rules_test.cpp write_test.cpp)
-target_include_directories(spalier-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(spalier-tests PRIVATE Spalier::spalier GTest::gtest)
+add_library(spalier-test-support OBJECT main.cpp support/host_matrix.cpp)
+target_include_directories(spalier-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spalier-test-support PUBLIC Spalier::spalier GTest::gtest)
+
+add_executable(spalier-io-tests archive_test.cpp read_test.cpp write_test.cpp)
+target_link_libraries(spalier-io-tests PRIVATE spalier-test-support)
 if(SPALIER_HAS_LIBARCHIVE)
   find_package(LibArchive REQUIRED)
-  target_link_libraries(spalier-tests PRIVATE LibArchive::LibArchive)
+  target_link_libraries(spalier-io-tests PRIVATE LibArchive::LibArchive)
 endif()
+
+add_executable(spalier-tests
+  support/harness.cpp core_test.cpp formats_test.cpp prepare_test.cpp spmv_cases_test.cpp
+  spmv_interface_test.cpp spmv_sweep_test.cpp tools_test.cpp vendor_rules_test.cpp)
+target_link_libraries(spalier-tests PRIVATE spalier-test-support)
 if(Kokkos_ENABLE_CUDA)
   target_sources(spalier-tests PRIVATE cuda_test.cpp)
 endif()
@@ -34,18 +39,19 @@ if(SPALIER_TEST_ALL_TYPES)
   spalier_test_types(float_vectors DefaultExec "double, float, double, float, int, int")
 endif()
 
-# spalier_test_folder(<variable> <source>): builds a test if its folder of data exists.
-function(spalier_test_folder variable source)
+# spalier_test_folder(<variable> <target> <source>): builds a test if its folder of data exists.
+function(spalier_test_folder variable target source)
   if(EXISTS "${${variable}}/expected.tsv")
-    target_sources(spalier-tests PRIVATE ${source})
+    target_sources(${target} PRIVATE ${source})
     set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS ${variable}="${${variable}}")
   endif()
 endfunction()
-spalier_test_folder(SPALIER_FORMAT_CASES_DIR format_cases_test.cpp)
+spalier_test_folder(SPALIER_FORMAT_CASES_DIR spalier-io-tests format_cases_test.cpp)
 if(SPALIER_HAS_LIBARCHIVE)
-  spalier_test_folder(SPALIER_MATRIX_DIR real_matrices_test.cpp)
+  spalier_test_folder(SPALIER_MATRIX_DIR spalier-tests real_matrices_test.cpp)
 endif()
 
+add_test(NAME io COMMAND spalier-io-tests --gtest_brief=1)
 add_test(NAME unit COMMAND spalier-tests --gtest_brief=1)
 if(Kokkos_ENABLE_OPENMP)
   # An odd number of threads cuts the work in other places.

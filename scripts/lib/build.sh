@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Gets a preset configured on a fresh machine. Sourced from the repository root.
+
+source scripts/lib/packages.sh
+source scripts/lib/kokkos.sh
+
+export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+# configure PRESET [CMAKE_ARGUMENT...]: configures build/PRESET.
+configure() {
+  local preset=$1 arguments=() variable
+  need_packages g++ cmake ninja-build libarchive-dev libbenchmark-dev libeigen3-dev
+  need_kokkos
+
+  # A build folder keeps its Kokkos and its compiler, so another Kokkos needs a new one.
+  local stamp=build/$preset/kokkos-root
+  [[ $(cat "$stamp" 2>/dev/null) == "$Kokkos_ROOT" ]] || rm -rf "build/$preset"
+  if [[ ! -f $stamp ]]; then
+    if command -v ninja >/dev/null; then arguments+=(-G Ninja); fi
+    if [[ -z ${CXX:-} ]] && grep -qs '^#define KOKKOS_ENABLE_CUDA$' "$Kokkos_ROOT/include/KokkosCore_config.h"; then
+      arguments+=("-DCMAKE_CXX_COMPILER=$(realpath "$Kokkos_ROOT/bin/nvcc_wrapper")")
+    fi
+  fi
+  for variable in SPALIER_MATRIX_DIR SPALIER_FORMAT_CASES_DIR; do
+    if [[ -n ${!variable:-} ]]; then arguments+=("-D$variable=$(realpath "${!variable}")"); fi
+  done
+  cmake --preset "$preset" "${arguments[@]}" "${@:2}"
+  echo "$Kokkos_ROOT" >"$stamp"
+}
