@@ -37,6 +37,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_CXX_COMPILE
   target_sources(spalier PRIVATE $<TARGET_OBJECTS:spalier_simd>)
 endif()
 
+if(Kokkos_ENABLE_CUDA)
+  target_sources(spalier PRIVATE spalier/portable/launch_cuda.cpp)
+endif()
+
 set(SPALIER_HAS_CUSPARSE OFF)
 if(SPALIER_ENABLE_CUSPARSE AND Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit QUIET)

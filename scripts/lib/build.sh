@@ -23,7 +23,10 @@ configure() {
     fi
   fi
   for variable in SPALIER_MATRIX_DIR SPALIER_FORMAT_CASES_DIR; do
-    if [[ -n ${!variable:-} ]]; then arguments+=("-D$variable=$(realpath "${!variable}")"); fi
+    [[ -n ${!variable:-} ]] || continue
+    # Absolute, since the tests read the variable too, from another folder.
+    export "$variable=$(realpath "${!variable}")"
+    arguments+=("-D$variable=${!variable}")
   done
   cmake --preset "$preset" "${arguments[@]}" "${@:2}"
   echo "$Kokkos_ROOT" >"$stamp"

@@ -1,8 +1,8 @@
 // diagonal: the diagonal of a sparse matrix as a dense vector.
 #pragma once
 
+#include <spalier/native/pattern/check.hpp>
 #include <spalier/native/values/diagonal.hpp>
-#include <spalier/validate.hpp>
 
 namespace spalier {
 namespace detail {

@@ -2,16 +2,8 @@
 #pragma once
 
 #include <spalier/native/pattern/check.hpp>
-#include <spalier/portable/precompiled.hpp>
 
 namespace spalier {
-namespace detail {
-
-#define SPALIER_INSTANCES_OF_CHECK(linkage, Exec, Index) \
-  linkage template struct PatternCheck<Exec, Index>;
-SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_CHECK, extern)
-
-}  // namespace detail
 
 /// Checks that the offsets start at the base, never fall and end at the number of entries, that
 /// every index names a column, and that a promise of Order::sorted holds. It is safe on any

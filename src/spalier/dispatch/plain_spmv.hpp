@@ -4,8 +4,8 @@
 #include <spalier/dispatch/spmv_operands.hpp>
 #include <spalier/dispatch/spmv_request.hpp>
 #include <spalier/dispatch/vendor_product.hpp>
+#include <spalier/native/pattern/check.hpp>
 #include <spalier/native/spmv/plain.hpp>
-#include <spalier/validate.hpp>
 
 namespace spalier::detail {
 

@@ -8,10 +8,6 @@
 
 namespace spalier::detail {
 
-#define SPALIER_INSTANCES_OF_PREPARED_PATTERN(linkage, Exec, Index) \
-  linkage template class PreparedPattern<Exec, Index>;
-SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_PREPARED_PATTERN, extern)
-
 template <class Exec, class Value, class Index>
 class PreparedSide {
  public:

@@ -3,8 +3,8 @@
 
 #include <spalier/dispatch/prepared_side.hpp>
 #include <spalier/dispatch/spmv_operands.hpp>
+#include <spalier/native/pattern/check.hpp>
 #include <spalier/native/values/narrowing.hpp>
-#include <spalier/validate.hpp>
 
 namespace spalier::detail {
 

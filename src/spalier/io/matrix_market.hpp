@@ -4,7 +4,7 @@
 #include <spalier/io/entries.hpp>
 #include <spalier/io/number_text.hpp>
 #include <spalier/io/output.hpp>
-#include <spalier/validate.hpp>
+#include <spalier/native/pattern/check.hpp>
 
 namespace spalier {
 namespace detail {

@@ -80,11 +80,21 @@ struct GroupLauncher {
   }
 };
 
+/// Kokkos's CUDA back end allocates zero bytes at every team launch until an instance has once been
+/// asked for team scratch. That takes a tenth of a small product's time, and tools see it as an
+/// allocation. So this asks, the first time that it meets an instance.
+template <class Exec>
+void prime_team_scratch(const Exec& /*exec*/) {}
+#ifdef KOKKOS_ENABLE_CUDA
+void prime_team_scratch(const Kokkos::Cuda& exec);
+#endif
+
 /// Runs kernel(group), or kernel(group, scratch), on all lanes of each of `groups` lane groups.
 template <class Exec, class Kernel>
 void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
                     const Kernel& kernel) {
   if (groups == 0) return;
+  prime_team_scratch(exec);
   constexpr int team = groups_per_team<Exec, Kernel>;
   constexpr int width = Lanes<Exec>::width;
   using Policy = Kokkos::TeamPolicy<

@@ -3,6 +3,7 @@
 
 #include <spalier/core/call.hpp>
 #include <spalier/formats/csr_ref.hpp>
+#include <spalier/portable/precompiled.hpp>
 #include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
@@ -168,5 +169,9 @@ void PatternCheck<Exec, Index>::throw_if_found(const Call& call, const Exec& exe
   }
   throw Error(ErrorCode::invalid_pattern, join(call.name(), ": ", cause), facts[Read::row]);
 }
+
+#define SPALIER_INSTANCES_OF_CHECK(linkage, Exec, Index) \
+  linkage template struct PatternCheck<Exec, Index>;
+SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_CHECK, extern)
 
 }  // namespace spalier::detail

@@ -8,6 +8,7 @@
 #include <spalier/native/spmv/gpu/choice.hpp>
 #include <spalier/native/spmv/gpu/slice_tile_layout.hpp>
 #include <spalier/native/spmv/plain.hpp>
+#include <spalier/portable/precompiled.hpp>
 
 #include <optional>
 
@@ -118,5 +119,9 @@ PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern
     csr_.emplace(exec, pattern, sorted);
   }
 }
+
+#define SPALIER_INSTANCES_OF_PREPARED_PATTERN(linkage, Exec, Index) \
+  linkage template class PreparedPattern<Exec, Index>;
+SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_PREPARED_PATTERN, extern)
 
 }  // namespace spalier::detail
