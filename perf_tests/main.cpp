@@ -39,8 +39,6 @@ class Session : public benchmark::BenchmarkReporter {
       for (const Op op : arguments.ops) {
         const std::string name =
             detail::join("spmv/", problem.name, "/", name_of(op), "/", arguments.type);
-        // The library owns what it registers, which the analyser cannot see.
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
         benchmark::RegisterBenchmark(
             name.c_str(),
             [this, &problem, op](benchmark::State& state) { run(state, problem, op); })

@@ -11,6 +11,7 @@ add_library(spalier
   spalier/io/output.cpp
   spalier/io/unpack.cpp
   spalier/portable/instruction_set.cpp
+  spalier/portable/launch_cuda.cpp
   spalier/portable/pages.cpp
   spalier/tpl/vendor_spmv.cpp)
 add_library(Spalier::spalier ALIAS spalier)
@@ -35,10 +36,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_CXX_COMPILE
   target_compile_features(spalier_simd PRIVATE cxx_std_17)
   target_include_directories(spalier_simd PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_sources(spalier PRIVATE $<TARGET_OBJECTS:spalier_simd>)
-endif()
-
-if(Kokkos_ENABLE_CUDA)
-  target_sources(spalier PRIVATE spalier/portable/launch_cuda.cpp)
 endif()
 
 set(SPALIER_HAS_CUSPARSE OFF)

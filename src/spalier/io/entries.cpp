@@ -89,13 +89,14 @@ class BodyReader {
 
   void mirror() {
     if (first_lower_line_ != 0 && first_upper_line_ != 0) reject_mirror_images();
+    const int parts_in_file = header_.field == Field::complex ? 2 : 1;
     const std::size_t given = entries_.size();
     entries_.reserve(2 * given);
     for (std::size_t k = 0; k < given; ++k) {
       Entry image = entries_[k];
       if (image.row == image.column) continue;
       std::swap(image.row, image.column);
-      for (int part = 0; part < (header_.field == Field::complex ? parts : 1); ++part) {
+      for (int part = 0; part < std::min(parts, parts_in_file); ++part) {
         if (header_.symmetry == Symmetry::skew ||
             (header_.symmetry == Symmetry::hermitian && part == 1)) {
           image.value[part] = -image.value[part];

@@ -40,15 +40,22 @@ void restore_payload(std::string_view text, Real& value) {
   std::memcpy(&value, &result, sizeof value);
 }
 
+std::string_view without_plus(std::string_view text) {
+  return text.size() > 1 && text[0] == '+' && text[1] != '-' ? text.substr(1) : text;
+}
+
 /// Whether a well-formed number that is out of range is so by being tiny.
 bool is_tiny(std::string_view text) {
   const std::size_t e = std::min(text.find_first_of("eE"), text.size());
   const std::string_view digits = text.substr(0, e);
   const auto point = static_cast<double>(std::min(digits.find('.'), digits.size()));
   const auto first = static_cast<double>(digits.find_first_of("123456789"));
+  const std::string_view power = without_plus(text.substr(std::min(e + 1, text.size())));
   double exponent = 0;
-  if (e < text.size() && parse_real(text.substr(e + 1), exponent) != Parsed::number)
-    return text[e + 1] == '-';
+  if (std::from_chars(power.data(), power.data() + power.size(), exponent).ec ==
+      std::errc::result_out_of_range) {
+    return power[0] == '-';
+  }
   return point - first + exponent < 0;
 }
 
@@ -64,10 +71,6 @@ Parsed parse_c_syntax(std::string_view text, Real& value) {
     restore_payload(text, value);
   }
   return Parsed::number;
-}
-
-std::string_view without_plus(std::string_view text) {
-  return text.size() > 1 && text[0] == '+' && text[1] != '-' ? text.substr(1) : text;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#ifdef KOKKOS_ENABLE_CUDA
 namespace spalier::detail {
 
 struct DoNothing {
@@ -30,3 +31,4 @@ void prime_team_scratch(const Kokkos::Cuda& exec) {
 }
 
 }  // namespace spalier::detail
+#endif

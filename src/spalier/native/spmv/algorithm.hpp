@@ -6,19 +6,19 @@ namespace spalier::detail {
 enum class SpmvAlgorithm { automatic, row_groups, sliced, tiled, binned, cpu_rows, cpu_sliced };
 
 struct SpmvAlgorithmInfo {
-  SpmvAlgorithm algorithm;
   const char* name;
+  SpmvAlgorithm algorithm;
   bool needs_prepare;
   bool needs_cpu;  ///< the GPU's algorithms also run on a CPU, with one lane
 };
 
 inline constexpr SpmvAlgorithmInfo spmv_algorithms[] = {
-    {SpmvAlgorithm::row_groups, "row-groups", false, false},
-    {SpmvAlgorithm::sliced, "sliced", true, false},
-    {SpmvAlgorithm::tiled, "tiled", true, false},
-    {SpmvAlgorithm::binned, "binned", true, false},
-    {SpmvAlgorithm::cpu_rows, "cpu-rows", false, true},
-    {SpmvAlgorithm::cpu_sliced, "cpu-sliced", true, true},
+    {"row-groups", SpmvAlgorithm::row_groups, false, false},
+    {"sliced", SpmvAlgorithm::sliced, true, false},
+    {"tiled", SpmvAlgorithm::tiled, true, false},
+    {"binned", SpmvAlgorithm::binned, true, false},
+    {"cpu-rows", SpmvAlgorithm::cpu_rows, false, true},
+    {"cpu-sliced", SpmvAlgorithm::cpu_sliced, true, true},
 };
 
 constexpr const char* name_of(SpmvAlgorithm algorithm) {

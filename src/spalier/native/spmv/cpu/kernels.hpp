@@ -130,9 +130,8 @@ class CpuKernels {
   /// By integer, since the place may lie beyond any array.
   template <class T>
   [[gnu::always_inline]] static void prefetch_at(const T* origin, std::uintptr_t bytes) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(origin) + bytes));
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(origin) + bytes;
+    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
   }
 
   template <class T>
