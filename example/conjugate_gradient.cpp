@@ -22,9 +22,10 @@ using HostMatrix = sp::CsrMatrix<Value, int, int, Kokkos::HostSpace>;
 constexpr double tolerance = 1e-8;
 
 /// The 7-point Laplacian on a cube of n^3 nodes.
-HostMatrix<double> poisson(int n) {
-  const int rows = n * n * n;
-  const int entries = 7 * rows - 6 * n * n;
+HostMatrix<double> poisson() {
+  constexpr int n = 64;
+  constexpr int rows = n * n * n;
+  constexpr int entries = 7 * rows - 6 * n * n;
   const Kokkos::View<int*, Kokkos::HostSpace> offsets("offsets", rows + 1);
   const Kokkos::View<int*, Kokkos::HostSpace> indices("indices", entries);
   const Kokkos::View<double*, Kokkos::HostSpace> values("values", entries);
@@ -138,7 +139,7 @@ int main(int argc, char** argv) try {
   }
   const Kokkos::ScopeGuard kokkos(argc, argv);
   if (argc == 1) {
-    solve(poisson(64));
+    solve(poisson());
   } else if (sp::read_matrix_market_info(argv[1]).is_complex) {
     solve(sp::read_matrix_market<Kokkos::complex<double>>(argv[1]));
   } else {

@@ -1,3 +1,13 @@
+add_executable(spalier-read-speed read_speed.cpp)
+target_link_libraries(spalier-read-speed PRIVATE Spalier::spalier)
+
+foreach(variant kokkos_only precompiled other_types with_kokkos_kernels)
+  string(TOUPPER ${variant} macro)
+  add_library(spalier-time-${variant} OBJECT EXCLUDE_FROM_ALL build_time.cpp)
+  target_compile_definitions(spalier-time-${variant} PRIVATE ${macro})
+  target_link_libraries(spalier-time-${variant} PRIVATE Spalier::spalier $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
+endforeach()
+
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND)
   message(STATUS "Spalier: no Google Benchmark, so no spalier-bench")

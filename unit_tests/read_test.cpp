@@ -86,8 +86,9 @@ TEST(Read, TakesTextAsEditorsAndOtherSystemsLeaveIt) {
            "%%MatrixMarket matrix coordinate real general\r\n% note\r\n1 2 1\r\n1 2 2.5\r\n",
            "%%MatrixMarket matrix coordinate real general\r1 2 1\r1 2 2.5\r",
            "\xEF\xBB\xBF%%MatrixMarket matrix coordinate real general\n1 2 1\n1 2 2.5",
-           "\n  %MATRIXMARKET\tMatrix  COORDINATE Double General \n\n \t\n1\t2\t1\n\n% note\n\t1\t "
-           "2 2.5  % note\n\n",
+           "\n  %MATRIXMARKET\tMatrix  COORDINATE Double General \n1 2 1\n1 2 2.5\n",
+           "%%MatrixMarket matrix coordinate real general\n\n \t\n1\t2\t1\n\n\t1\t 2 2.5\n\n",
+           "%%MatrixMarket matrix coordinate real general\n1 2 1\n% note\n1 2 2.5  % note\n",
            "%%MatrixMarket matrix coordinate real general\n+1 2.0 1\n1.000000e+00 +2 +2.5\n",
        }) {
     EXPECT_EQ(dense(text), (Dense{{0, 2.5}})) << text;

@@ -17,9 +17,12 @@ Kokkos::View<T*, MemorySpace> allocate_view(const char* label, std::int64_t coun
   std::string cause = "the size is beyond any memory";
   if (count <= std::numeric_limits<std::int64_t>::max() / 2 / size) {
     try {
-      return Kokkos::View<T*, MemorySpace>(
+      Kokkos::View<T*, MemorySpace> view(
           Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)),
           static_cast<std::size_t>(count));
+      if (std::is_same_v<MemorySpace, Kokkos::HostSpace>)
+        prefer_large_pages(view.data(), count * size);
+      return view;
     } catch (const std::exception& error) {  // the type depends on the Kokkos version
       cause = error.what();
     }
@@ -56,7 +59,6 @@ Array<T> allocate(const char* label, const Exec& /*exec*/, std::int64_t count) {
   constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
   auto view = allocate_view<unsigned char, typename Exec::memory_space>(
       label, count > most / size ? most : count * size);
-  if (is_cpu<Exec>) prefer_large_pages(view.data(), count * size);
   const auto owner = std::make_shared<decltype(view)>(view);
   return {std::shared_ptr<void>(owner, view.data()), count};
 }

@@ -82,7 +82,7 @@ class BodyReader {
       // Trust the header only as far as the file has borne it out.
       const std::size_t claimed =
           static_cast<std::size_t>(header_.lines) * (header_.symmetry == Symmetry::general ? 1 : 2);
-      entries_.reserve(std::min(claimed, 4 * entries_.size() + 1024));
+      make_room(entries_, std::min(claimed, 8 * entries_.size() + 4096));
     }
     entries_.push_back(entry);
   }
@@ -91,7 +91,7 @@ class BodyReader {
     if (first_lower_line_ != 0 && first_upper_line_ != 0) reject_mirror_images();
     const int parts_in_file = header_.field == Field::complex ? 2 : 1;
     const std::size_t given = entries_.size();
-    entries_.reserve(2 * given);
+    make_room(entries_, 2 * given);
     for (std::size_t k = 0; k < given; ++k) {
       Entry image = entries_[k];
       if (image.row == image.column) continue;

@@ -1,12 +1,25 @@
 // Puts a file's entries in order, in time and memory that follow their number.
 #pragma once
 
+#include <spalier/portable/pages.hpp>
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <vector>
 
 namespace spalier::detail {
+
+/// Faulting in small pages would take as long as parsing.
+template <class Entry>
+void make_room(std::vector<Entry>& entries, std::size_t count) {
+  if (count <= entries.capacity()) return;
+  std::vector<Entry> larger;
+  larger.reserve(count);
+  prefer_large_pages(larger.data(), static_cast<std::int64_t>(count * sizeof(Entry)));
+  larger.assign(entries.begin(), entries.end());
+  entries = std::move(larger);
+}
 
 /// A stable sort by row, then column. Files come by row or by column, and either takes one pass.
 template <class Entry>
@@ -22,7 +35,9 @@ void sort_entries(std::vector<Entry>& entries, std::int64_t rows) {
   std::vector<std::int64_t> next(rows, 0);
   for (const Entry& entry : entries) ++next[entry.row];
   std::exclusive_scan(next.begin(), next.end(), next.begin(), std::int64_t{0});
-  std::vector<Entry> by_row(entries.size());
+  std::vector<Entry> by_row;
+  make_room(by_row, entries.size());
+  by_row.resize(entries.size());
   for (const Entry& entry : entries) by_row[next[entry.row]++] = entry;
   auto first = by_row.begin();
   for (const std::int64_t end : next) {

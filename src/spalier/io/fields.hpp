@@ -4,64 +4,43 @@
 #include <spalier/io/line_reader.hpp>
 #include <spalier/io/number_text.hpp>
 
+#include <limits>
+
 namespace spalier::detail {
 
 class Fields {
  public:
-  Fields(const LineReader& reader, std::string_view line)
-      : reader_(reader), next_(line.data()), end_(line.data() + line.size()) {}
+  /// `line` reaches to the end of the reader's current line, so the LF behind it stops every scan.
+  Fields(const LineReader& reader, std::string_view line) : reader_(reader), next_(line.data()) {}
 
   /// Whether only blanks or a comment are left.
   bool at_end() {
-    while (next_ != end_ && is_blank(*next_)) ++next_;
-    return next_ == end_ || *next_ == '%';
+    const char* next = next_;
+    while (is_blank(*next)) ++next;
+    next_ = next;
+    return *next == '\n' || *next == '%';
   }
 
   std::string_view word(const char* what) {
     if (at_end()) reader_.reject("the line ends where ", what, " should be");
     const char* const first = next_;
-    while (next_ != end_ && !is_blank(*next_)) ++next_;
-    return {first, static_cast<std::size_t>(next_ - first)};
+    const char* last = first;
+    while (!ends_word(*last)) ++last;
+    next_ = last;
+    return {first, static_cast<std::size_t>(last - first)};
   }
 
   std::int64_t integer(const char* what) {
-    // Nearly every index is a few plain digits, and reading them here saves a second pass.
-    constexpr int safe_digits = 18;
-    at_end();
     std::int64_t value = 0;
-    const char* digit = next_;
-    for (; digit != end_ && digit - next_ < safe_digits && *digit >= '0' && *digit <= '9';
-         ++digit) {
-      value = value * 10 + (*digit - '0');
-    }
-    if (digit != next_ && (digit == end_ || is_blank(*digit))) {
-      next_ = digit;
-      return value;
-    }
-    const std::string_view text = word(what);
-    const Parsed result = parse_integer(text, value);
-    if (result == Parsed::too_large) reader_.reject(what, " ", quoted(text), " is too large");
-    if (result == Parsed::malformed)
-      reader_.reject(what, " ", quoted(text), " is not a whole number");
-    return value;
+    return take_digits(std::numeric_limits<std::int64_t>::digits10, value) ? value
+                                                                           : any_integer(what);
   }
 
   template <class Real>
   Real real(const char* what) {
-    const std::string_view text = word(what);
-    Real value = 0;
-    const Parsed result = parse_real(text, value);
-    if (result == Parsed::too_large) {
-      reader_.fail_at(reader_.number(), ErrorCode::overflow, what, " ", quoted(text),
-                      " is too large for ", sizeof(Real) == 4 ? "float" : "double");
-    }
-    if (result == Parsed::malformed) {
-      reader_.reject(what, " ", quoted(text), " is not a number",
-                     text.find(',') != std::string_view::npos
-                         ? " (numbers take a decimal point, and no comma)"
-                         : "");
-    }
-    return value;
+    std::int64_t whole = 0;
+    return take_digits(std::numeric_limits<Real>::digits10, whole) ? static_cast<Real>(whole)
+                                                                   : any_real<Real>(what);
   }
 
   void expect_end(const char* after) {
@@ -78,10 +57,55 @@ class Fields {
 
  private:
   static bool is_blank(char c) { return c == ' ' || c == '\t'; }
+  static bool ends_word(char c) { return c <= ' ' && (is_blank(c) || c == '\n'); }
+
+  /// Takes the next word if it is no more than so many plain digits, as nearly every index is.
+  bool take_digits(int most, std::int64_t& value) {
+    at_end();
+    const char* last = next_;
+    std::uint64_t sum = 0;
+    for (; *last >= '0' && *last <= '9'; ++last)
+      sum = sum * 10 + static_cast<unsigned>(*last - '0');
+    if (last == next_ || last - next_ > most || !ends_word(*last)) return false;
+    next_ = last;
+    value = static_cast<std::int64_t>(sum);
+    return true;
+  }
+
+  [[gnu::noinline]] std::int64_t any_integer(const char* what) {
+    const std::string_view text = word(what);
+    std::int64_t value = 0;
+    const Parsed result = parse_integer(text, value);
+    if (result == Parsed::too_large) reader_.reject(what, " ", quoted(text), " is too large");
+    if (result == Parsed::malformed)
+      reader_.reject(what, " ", quoted(text), " is not a whole number");
+    return value;
+  }
+
+  template <class Real>
+  Real any_real(const char* what) {
+    const std::string_view text = word(what);
+    Real value = 0;
+    const Parsed result = parse_real(text, value);
+    if (result != Parsed::number)
+      reject_real(what, text, result, sizeof(Real) == 4 ? "float" : "double");
+    return value;
+  }
+
+  [[noreturn]] void reject_real(const char* what, std::string_view text, Parsed result,
+                                const char* type) const {
+    if (result == Parsed::too_large) {
+      reader_.fail_at(reader_.number(), ErrorCode::overflow, what, " ", quoted(text),
+                      " is too large for ", type);
+    }
+    reader_.reject(what, " ", quoted(text), " is not a number",
+                   text.find(',') != std::string_view::npos
+                       ? " (numbers take a decimal point, and no comma)"
+                       : "");
+  }
 
   const LineReader& reader_;
   const char* next_;
-  const char* end_;
 };
 
 /// Moves to the next line that is neither blank nor a comment; false at the end.

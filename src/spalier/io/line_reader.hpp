@@ -15,7 +15,7 @@ class LineReader {
 
   explicit LineReader(const TextSource& source) : source_(source), buffer_(longest_line + 1) {}
 
-  /// False at the end. The line is valid until the next call.
+  /// False at the end. The line is valid until the next call, and an LF follows it in memory.
   bool next(std::string_view& line) {
     for (;;) {
       const char* const first = buffer_.data() + begin_;
