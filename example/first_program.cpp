@@ -1,8 +1,6 @@
 // Reads a matrix, prepares it on the device, and multiplies it by a vector of ones.
-#include <spalier/spalier.hpp>
-
 #include <cstdio>
-
+#include <spalier/spalier.hpp>
 namespace sp = spalier;
 
 int main(int argc, char** argv) try {
