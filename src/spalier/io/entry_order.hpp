@@ -10,7 +10,7 @@
 
 namespace spalier::detail {
 
-/// Faulting in small pages would take as long as parsing.
+/// Reserves on large pages, since faulting in small ones is a good part of the time to read.
 template <class Entry>
 void make_room(std::vector<Entry>& entries, std::size_t count) {
   if (count <= entries.capacity()) return;

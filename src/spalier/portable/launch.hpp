@@ -54,8 +54,7 @@ struct GroupLauncher {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
 #ifdef __CUDA_ARCH__
     // Kokkos launches a block per team, but wraps the call in a loop over the league. Left
-    // standing, that loop has the compiler hoist values out of it, at the price of a dozen
-    // registers.
+    // standing, that loop has the compiler hoist values out of it, until registers spill.
     __builtin_assume(static_cast<int>(team.league_rank() + gridDim.x) >= team.league_size());
 #endif
     // The shuffle shows the compiler that the rank, and each branch on it, is the same in all
@@ -81,7 +80,7 @@ struct GroupLauncher {
 };
 
 /// Kokkos's CUDA back end allocates zero bytes at every team launch until an instance has once been
-/// asked for team scratch. That takes a tenth of a small product's time, and tools see it as an
+/// asked for team scratch. That is a driver call in each product, and tools see it as an
 /// allocation. So this asks, the first time that it meets an instance.
 template <class Exec>
 void prime_team_scratch(const Exec& /*exec*/) {}

@@ -105,6 +105,7 @@ PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const CsrPattern
     algorithm_ = choice.algorithm;
     reason_ = std::move(choice.reason);
   }
+  // Slices that were chosen above have their plan; those that the caller asked for do not.
   if (algorithm_ == SpmvAlgorithm::tiled || algorithm == SpmvAlgorithm::sliced) {
     plan.make(exec, pattern, algorithm_ == SpmvAlgorithm::tiled);
   }

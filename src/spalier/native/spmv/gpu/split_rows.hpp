@@ -1,10 +1,10 @@
 // Joins the sums of a row that is spread over consecutive chunks of entries, within one launch.
 //
 // Each chunk leaves its sum in a slot, and draws a ticket. The one with the last ticket adds the
-// slots in a fixed order, so the result is the same on every run. There is no fence, which would
-// cost a microsecond and empty the L1 cache: a slot is its own flag, and is reread until it is
-// filled. That wait always ends, in whatever order teams are scheduled, because every other chunk
-// of the row has drawn and so is running, and a chunk leaves all its sums before it waits for any.
+// slots in a fixed order, so the result is the same on every run. No memory fence is needed: a slot
+// is its own flag, and is reread until it is filled. That wait always ends, in whatever order teams
+// are scheduled, because every other chunk of the row has drawn and so is running, and a chunk
+// leaves all its sums before it waits for any.
 #pragma once
 
 #include <spalier/core/numbers.hpp>
