@@ -308,6 +308,19 @@ TEST_P(SolveTools, WarmPreparedSolvesNeitherAllocateNorFenceForAnyWidthSeen) {
 
 SPALIER_TEST_ON_EVERY_HARNESS(SolveTools);
 
+TEST(SolveCalls, APolledSolveIsOneLaunch) {
+  const DefaultExec exec;
+  const auto p = prepare(exec, lower(on_device(stencil(6))), with_algorithm("polled"));
+  const Vector<double> x("x", p.rows());
+  const Kokkos::View<double**> many("many", p.rows(), 33);
+  const auto solve = [&] {
+    spsv(exec, 1, p, x, x);
+    spsm(exec, 1, p, many, many);
+  };
+  solve();
+  EXPECT_EQ(watch(solve).kernels, std::vector<std::string>(2, "spalier::solve::polled"));
+}
+
 TEST(SolveCalls, AreLabelledRegionsThatCloseEvenOnAnError) {
   const DefaultExec exec;
   const auto a = on_device(stencil(6));

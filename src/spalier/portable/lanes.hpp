@@ -70,6 +70,15 @@ KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint32_t mask) {
 #endif
 }
 
+/// The position of the lowest set bit, of a mask that has one.
+KOKKOS_FORCEINLINE_FUNCTION int lowest_bit(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(mask)) - 1;
+#else
+  return __builtin_ctz(mask);
+#endif
+}
+
 /// The positions of a mask's set bits, highest first, for a range-based loop.
 struct SetBits {
   std::uint32_t mask;
@@ -115,7 +124,7 @@ struct Lanes : LanePrimitives<Exec> {
   /// The nearest lane above this one with its bit set, or the width.
   KOKKOS_FORCEINLINE_FUNCTION static int next_in(Mask mask) {
     const Mask above = mask >> id() >> 1U;
-    return above == 0 ? width : id() + 1 + highest_bit(above & (Mask{0} - above));
+    return above == 0 ? width : id() + 1 + lowest_bit(above);
   }
 
   /// The lanes that hold the same number as this one, which has at most `bits` bits.
@@ -198,6 +207,16 @@ struct Lanes : LanePrimitives<Exec> {
       value = detail::min(value, shuffle(value, id() ^ step));
     }
     return value;
+  }
+
+  /// The bits that any lane has set.
+  KOKKOS_FORCEINLINE_FUNCTION static Mask any_bits(Mask mask) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return width > 1 ? __reduce_or_sync(~0U, mask) : mask;
+#else
+    for (int step = width / 2; step > 0; step /= 2) mask |= shuffle(mask, id() ^ step);
+    return mask;
+#endif
   }
 
   /// For signed integers, whose complement reverses their order.

@@ -60,6 +60,15 @@ KOKKOS_FORCEINLINE_FUNCTION void publish_words(Word* to, const Word (&words)[cou
   }
 }
 
+/// Leaves the processor to others, on a GPU for about that long.
+KOKKOS_FORCEINLINE_FUNCTION void pause_for([[maybe_unused]] unsigned nanoseconds) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  __nanosleep(nanoseconds);
+#elif !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  sched_yield();
+#endif
+}
+
 /// Whether any lane of the group must poll again. All lanes leave such a loop together, so it is
 /// safe where they run in lockstep. A CPU thread first offers its core to the one that it waits
 /// for.

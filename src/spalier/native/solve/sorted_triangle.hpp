@@ -8,16 +8,32 @@
 
 namespace spalier::detail {
 
+/// Counts the rows of a sorted pattern that reach out of a triangle.
+template <class Index>
+struct CountStrayRows {
+  CsrPattern<Index> a;
+  Selection selection;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& count) const {
+    const std::int64_t first = a.offsets[row];
+    const std::int64_t last = a.offsets[row + 1] - 1;
+    if (first <= last &&
+        (a.column(first) < selection.first(row) || a.column(last) >= selection.last(row, a.rows)))
+      ++count;
+  }
+};
+
 template <class Exec, class Index>
 class SortedTriangle {
  public:
-  /// `a` has been checked, and the adaptors name a triangle. Waits.
+  /// `a` has been checked, and the adaptors name a triangle. Its indices must last until
+  /// `drop_indices`. Waits.
   SortedTriangle(const Exec& exec, const PatternRef<Index>& a, const PatternFacts& facts,
                  const Adaptors& adaptors);
 
   /// A row may lack its pivot, until `check_pivots` has passed.
   TrianglePattern<Index> pattern() const {
-    return {{size_, size_, entries_, offsets_.reader(), indices_.data()}, upper_};
+    return {{size_, size_, entries_, offsets_.reader(), columns_}, upper_};
   }
 
   /// By their position in the pattern.
@@ -27,13 +43,19 @@ class SortedTriangle {
   }
 
   /// Only the analysis needs them. No kernel may still be reading them.
-  void drop_indices() { indices_ = {}; }
+  void drop_indices() {
+    indices_ = {};
+    columns_ = nullptr;
+  }
 
   std::int64_t bytes() const {
     return offsets_.bytes() + indices_.bytes() + origins_.bytes() + first_repeats_.bytes();
   }
 
  private:
+  /// Whether `a`, which is sorted by the rows of the triangle, can stand for it.
+  static bool is_triangle(const Exec& exec, const CsrPattern<Index>& a, const Selection& selection);
+
   std::int64_t size_;
   std::int64_t entries_;
   bool upper_;
@@ -41,6 +63,7 @@ class SortedTriangle {
   std::int64_t unit_origin_;
   PositionArray offsets_;
   Array<Index> indices_;
+  const Index* columns_ = nullptr;  ///< those, or the source's
   PositionArray origins_;
   PositionArray first_repeats_;
 };
@@ -52,13 +75,21 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
       upper_(adaptors.triangle->upper),
       conjugate_(adaptors.reading.conjugate),
       unit_origin_(adaptors.has_unit_diagonal() ? a.nnz : -1) {
+  const bool is_in_order =
+      a.format == (adaptors.reading.transpose ? Format::csc : Format::csr) && facts.sorted;
+  if (is_in_order && is_triangle(exec, a.compressed(), *adaptors.triangle)) {
+    entries_ = a.nnz;
+    offsets_ = PositionArray("spalier::triangle::offsets", exec, size_ + 1, entries_);
+    for_each("spalier::triangle::offsets", exec, size_ + 1,
+             CopyPositions{a.compressed().offsets, offsets_.writer()});
+    columns_ = a.indices;
+    return;
+  }
   const Listing<Index> listing = Lister<Exec, Index>::list_in_order(
       exec, a, facts, adaptors.reading.transpose, adaptors.triangle);
   const Merge<Exec, Index> merge(exec, listing);
   entries_ = merge.distinct();
-  const bool is_the_source = a.format == (adaptors.reading.transpose ? Format::csc : Format::csr) &&
-                             facts.sorted && unit_origin_ < 0 && entries_ == a.nnz;
-  if (!is_the_source) origins_ = listing.origins;
+  if (!is_in_order || unit_origin_ >= 0 || entries_ != a.nnz) origins_ = listing.origins;
   if (merge.has_repeats()) {
     offsets_ = PositionArray("spalier::triangle::merged_offsets", exec, size_ + 1, entries_);
     indices_ = allocate<Index>("spalier::triangle::merged_indices", exec, entries_);
@@ -68,6 +99,18 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
     offsets_ = listing.offsets;
     indices_ = listing.indices;
   }
+  columns_ = indices_.data();
+}
+
+template <class Exec, class Index>
+bool SortedTriangle<Exec, Index>::is_triangle(const Exec& exec, const CsrPattern<Index>& a,
+                                              const Selection& selection) {
+  if (a.nnz == 0 || a.rows != a.cols || a.base() != 0 || selection.diagonal != Diagonal::stored)
+    return false;
+  std::int64_t strays = 0;
+  Kokkos::parallel_reduce("spalier::triangle::count_strays", Range<Exec>(exec, 0, a.rows),
+                          CountStrayRows<Index>{a, selection}, strays);
+  return strays == 0;
 }
 
 #define SPALIER_INSTANCES_OF_SORTED_TRIANGLE(linkage, Exec, Index) \

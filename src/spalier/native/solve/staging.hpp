@@ -20,7 +20,7 @@ struct Panel {
 };
 
 /// Calls visit(row, column, the panel's element, alpha). An item is a row on a CPU, and an element
-/// on a GPU.
+/// on a GPU, where neighbouring lanes take a few rows, so that they fill sectors in either layout.
 template <class Exec, class Visit>
 struct WalkPanel {
   using Sum = typename Visit::Sum;
@@ -28,13 +28,18 @@ struct WalkPanel {
   Panel<Sum> panel;
   Visit visit;
 
+  static constexpr int rows_together = 4;
+
   static std::int64_t items(std::int64_t rows, int width) {
-    return is_cpu<Exec> ? rows : rows * width;
+    return is_cpu<Exec> ? rows : round_up(rows, rows_together) * width;
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    const std::int64_t row = is_cpu<Exec> ? item : item / panel.width;
-    const int first = is_cpu<Exec> ? 0 : static_cast<int>(item - row * panel.width);
+    const std::int64_t block = item / rows_together / panel.width;
+    const std::int64_t row = is_cpu<Exec> ? item : block * rows_together + item % rows_together;
+    if (row >= visit.ops.x.rows) return;
+    const int first =
+        is_cpu<Exec> ? 0 : static_cast<int>(item / rows_together - block * panel.width);
     const int last = is_cpu<Exec> ? panel.width : first + 1;
     const Sum alpha = visit.ops.alpha.get();
     for (int j = first; j < last; ++j)

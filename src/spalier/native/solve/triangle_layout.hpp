@@ -27,7 +27,8 @@ class TriangleLayout {
     return visit([](const auto& layout) { return layout.value_count(); });
   }
   std::int64_t bytes() const {
-    return workspace_.bytes() + visit([](const auto& layout) { return layout.bytes(); });
+    return workspace_.bytes() + cells_.bytes() +
+           visit([](const auto& layout) { return layout.bytes(); });
   }
   std::string describe() const;
 
@@ -39,14 +40,15 @@ class TriangleLayout {
 
   template <class Value, class Ops>
   void solve(const Exec& exec, const Value* values, const Ops& ops) const {
-    const bool takes_strides = !by_steps_ || is_solved_unstaged(ops.b, ops.x);
+    const bool takes_strides =
+        by_steps_ ? is_solved_unstaged(ops.b, ops.x) : suits_levels(ops.b) && suits_levels(ops.x);
     solve_as_systems(exec, ops, takes_strides, workspace_,
                      [&](const System<typename Ops::Sum>& system) {
                        if constexpr (is_cpu<Exec>) {
                          if (by_steps_)
                            return solve_by_steps(exec, *by_steps_, values, system, workspace_);
                        }
-                       solve_by_levels(exec, *by_levels_, values, system, workspace_);
+                       solve_by_levels(exec, *by_levels_, values, system, cells_);
                      });
   }
 
@@ -64,6 +66,7 @@ class TriangleLayout {
   std::optional<LevelLayout<Exec, Index>> by_levels_;
   std::optional<StepLayout<Exec, Index>> by_steps_;
   mutable Workspace workspace_;
+  mutable CellStore cells_;
 };
 
 template <class Exec, class Index>

@@ -1,10 +1,11 @@
 // Finds the level of every row in one launch. A row's *depth* is its level plus one, so that zero
 // can mean "not yet known".
 //
-// A lane group draws a ticket for its width of consecutive rows, and walks their entries with
-// coalesced loads. It polls the depths of earlier groups' rows, which are certain to come, since
-// their tickets are drawn. What the rows need of each other is then settled by shuffles. A launch
-// of a single group never waits.
+// A lane group draws a ticket for its width of consecutive rows, one for each lane. A lane polls
+// the depths that its row needs, which are certain to come, since their tickets are drawn. No lane
+// holds up another, so a row is published as soon as it is known, and the time follows the levels
+// of the matrix, not the order of its rows. Rows that each need the one before, as in a stencil,
+// form a *chain*, which one scan across the lanes settles. A launch of a single group never waits.
 #pragma once
 
 #include <spalier/native/solve/gpu/tuning.hpp>
@@ -17,90 +18,107 @@ namespace spalier::detail {
 template <class Exec, class Index>
 struct FindDepths : GroupKernel {
   using L = Lanes<Exec>;
-  using Mask = typename L::Mask;
   using Word = std::make_unsigned_t<Index>;
   static constexpr int unroll = solve_tuning::unroll;
-
-  struct Shared {
-    Index deepest[L::width];  ///< of the earlier groups' rows that each row needs
-    Mask inside[L::width];    ///< the rows of this group that it needs
-  };
-  static constexpr int scratch_bytes = sizeof(Shared);
-  static constexpr int resident_groups = 32;
+  static constexpr int resident_groups = solve_tuning::resident_depth_groups;
 
   TrianglePattern<Index> t;
   Word* depths;   ///< by rank; zeros
   Word* tickets;  ///< zero
 
-  KOKKOS_FUNCTION void operator()(std::int64_t /*group*/, void* scratch) const {
-    Shared& shared = *static_cast<Shared*>(scratch);
-    for (std::int64_t first = draw(); first < t.size(); first = draw()) {
-      shared.deepest[L::id()] = 0;
-      shared.inside[L::id()] = 0;
-      L::barrier();
-      const std::int64_t end = t.first_entry(min(first + L::id() + 1, t.size()));
-      const std::int64_t last = L::shuffle(end, L::width - 1);
-      for (std::int64_t entry = t.first_entry(first); entry < last; entry += unroll * L::width)
-        visit(first, entry, end - entry, last - entry, shared);
-      L::barrier();
-      const Index depth = settle(shared.deepest[L::id()] + 1, shared.inside[L::id()]);
-      if (first + L::id() < t.size())
-        store_relaxed(depths + first + L::id(), static_cast<Word>(depth));
-    }
+  KOKKOS_FUNCTION void operator()(std::int64_t /*group*/) const {
+    for (std::int64_t first = draw(); first < t.size(); first = draw()) find(first);
   }
 
  private:
+  static constexpr Word unknown = ~Word{0};
+
+  /// The entries whose depths a row has yet to see.
+  struct Cursor {
+    std::int64_t entry;
+    Index left;
+    Word deepest;
+  };
+
   /// The rank of the group's next first row.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t draw() const {
     const Word ticket = L::id() == 0 ? Kokkos::atomic_fetch_add(tickets, Word{1}) : 0;
     return static_cast<std::int64_t>(L::shuffle(ticket, 0)) * L::width;
   }
 
-  /// One round of entries from `entry` on. This lane's row ends `row_end` entries later, and the
-  /// group's last row `left` entries later.
-  KOKKOS_FORCEINLINE_FUNCTION void visit(std::int64_t first, std::int64_t entry,
-                                         std::int64_t row_end, std::int64_t left,
-                                         Shared& shared) const {
-    const int end =
-        static_cast<int>(max<std::int64_t>(0, min<std::int64_t>(row_end, unroll * L::width)));
-    Index needed[unroll];
-    Word depth[unroll];
-    SPALIER_UNROLL
-    for (int u = 0; u < unroll; ++u) {
-      const int k = u * L::width + L::id();
-      needed[u] = k < left ? static_cast<Index>(t.needed(entry + k)) : -1;
-      depth[u] = needed[u] >= 0 && needed[u] < first ? 0 : 1;
-    }
-    bool is_waiting = false;
+  KOKKOS_FORCEINLINE_FUNCTION void find(std::int64_t first) const {
+    const std::int64_t rank = first + L::id();
+    bool is_published = rank >= t.size();
+    Cursor row{};
+    if (!is_published) row = {t.first_entry(rank), static_cast<Index>(t.length(rank)), 0};
+    const auto ends_from = [&](std::int64_t least) {
+      return row.left > 0 && t.needed(row.entry + row.left - 1) >= least;
+    };
+    const int chain_head = L::nearest_in(L::ballot(L::id() == 0 || !ends_from(rank - 1)));
+    while (ends_from(first + chain_head)) --row.left;
+
     do {
-      SPALIER_UNROLL
-      for (int u = 0; u < unroll; ++u) {
-        if (depth[u] == 0) depth[u] = load_relaxed(depths + needed[u]);
+      const bool was_open = row.left > 0;
+      advance_a_long_row(row);
+      const bool has_moved = was_open && advance(row);
+      if (L::ballot(!is_published && row.left == 0 && (was_open || L::id() == chain_head)) != 0) {
+        const Word depth = settle(row, chain_head);
+        if (!is_published && depth != unknown) store_relaxed(depths + rank, depth);
+        is_published |= depth != unknown;
+      } else if (L::ballot(has_moved) == 0) {
+        wait_for_any(row);
       }
-      is_waiting = false;
-      SPALIER_UNROLL
-      for (int u = 0; u < unroll; ++u) is_waiting |= depth[u] == 0;
-    } while (must_poll_again<Exec>(is_waiting));
-    SPALIER_UNROLL
-    for (int u = 0; u < unroll; ++u) {
-      const int owner = L::count_up_to(end, u * L::width + L::id());
-      if (needed[u] >= first + owner || needed[u] < 0) continue;  // a pivot, or no entry
-      if (needed[u] < first) {
-        Kokkos::atomic_fetch_max(&shared.deepest[owner], static_cast<Index>(depth[u]));
-      } else {
-        Kokkos::atomic_fetch_or(&shared.inside[owner], Mask{1} << (needed[u] - first));
-      }
-    }
+    } while (L::ballot(!is_published) != 0);
   }
 
-  /// A lane needs only lanes below it, so each depth is final by its turn.
-  KOKKOS_FORCEINLINE_FUNCTION static Index settle(Index depth, Mask inside) {
-    const int turns = L::ballot(inside != 0) == 0 ? 0 : L::width - 1;
-    for (int lane = 0; lane < turns; ++lane) {
-      const Index other = L::shuffle(depth, lane);
-      if ((inside >> lane & 1U) != 0) depth = max<Index>(depth, other + 1);
+  /// Until some row can move. Groups that spun through all of `find` would take every issue slot
+  /// of a multiprocessor, and starve the one that they wait for.
+  KOKKOS_FORCEINLINE_FUNCTION void wait_for_any(const Cursor& row) const {
+    const Word* const next = row.left > 0 ? depths + t.needed(row.entry) : nullptr;
+    while (L::ballot(next != nullptr && load_relaxed(next) != 0) == 0)
+      pause_for(solve_tuning::depth_pause_ns);
+  }
+
+  /// Passes the next few entries, up to the first whose depth is unknown. Returns whether it moved.
+  KOKKOS_FORCEINLINE_FUNCTION bool advance(Cursor& row) const {
+    Word seen[unroll];
+    SPALIER_UNROLL
+    for (int u = 0; u < unroll; ++u)
+      seen[u] = u < row.left ? load_relaxed(depths + t.needed(row.entry + u)) : 0;
+    int passed = 0;
+    SPALIER_UNROLL
+    for (int u = 0; u < unroll; ++u) {
+      row.deepest = max(row.deepest, seen[u]);
+      if (passed == u && seen[u] != 0) ++passed;
     }
-    return depth;
+    row.entry += passed;
+    row.left -= passed;
+    return passed > 0;
+  }
+
+  /// All lanes help the first row that has entries enough for them.
+  KOKKOS_FORCEINLINE_FUNCTION void advance_a_long_row(Cursor& row) const {
+    constexpr int round = unroll * L::width;
+    const typename L::Mask long_rows = L::ballot(L::width > 1 && row.left > round);
+    if (long_rows == 0) return;
+    const int owner = lowest_bit(long_rows);
+    Cursor share{L::shuffle(row.entry, owner) + L::id() * unroll, unroll, 0};
+    advance(share);
+    if (L::ballot(share.left > 0) != 0) return;
+    const auto deepest = static_cast<Word>(L::max(static_cast<Index>(share.deepest)));
+    if (L::id() == owner) row = {row.entry + round, row.left - round, max(row.deepest, deepest)};
+  }
+
+  /// Along a chain each row is deeper than the one before, so depth less lane never falls.
+  KOKKOS_FORCEINLINE_FUNCTION static Word settle(const Cursor& row, int chain_head) {
+    const Word lanes_above = L::width - 1 - L::id();
+    Word raised = row.left > 0 ? unknown : row.deepest + 1 + lanes_above;
+    SPALIER_UNROLL
+    for (int step = 1; step < L::width; step *= 2) {
+      const Word earlier = L::shuffle(raised, L::id() - step);
+      if (L::id() - step >= chain_head) raised = max(raised, earlier);
+    }
+    return raised == unknown ? unknown : raised - lanes_above;
   }
 };
 

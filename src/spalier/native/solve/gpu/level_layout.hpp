@@ -1,10 +1,10 @@
 // The analysis of a triangle on the device: its levels, and from them the layout of tasks.hpp.
 #pragma once
 
-#include <spalier/native/pattern/list_entries.hpp>
-#include <spalier/native/pattern/merge.hpp>
 #include <spalier/native/solve/gpu/depths.hpp>
 #include <spalier/native/solve/gpu/tasks_build.hpp>
+#include <spalier/native/sort/gpu_pass.hpp>
+#include <spalier/portable/precompiled.hpp>
 
 namespace spalier::detail {
 
@@ -21,7 +21,7 @@ class LevelLayout {
   }
 
   std::int64_t levels() const { return levels_; }
-  std::int64_t jobs() const { return job_tasks_.size() - 1; }
+  std::int64_t jobs() const { return jobs_; }
   /// On the host: where each level's tasks begin, and the last end. Null if groups may wait.
   const std::int64_t* level_tasks() const { return level_tasks_.data(); }
   std::int64_t value_count() const { return needed_.size() + rows_.size(); }
@@ -42,13 +42,16 @@ class LevelLayout {
   }
 
  private:
-  Listing<Index> sort_rows(const Exec& exec, const TrianglePattern<Index>& t, Index* depths,
-                           bool may_wait);
-  std::int64_t cut_tasks(const Exec& exec, const TrianglePattern<Index>& t,
-                         const Listing<Index>& sorted, bool may_wait);
-  void list_level_tasks(const Exec& exec, const Runs<Index>& runs);
+  /// Both buffers have a record for each row. Returns the one with the result, and then the other.
+  std::pair<RowRecord*, RowRecord*> sort_rows(const Exec& exec, std::int64_t rows, RowRecord* from,
+                                              RowRecord* to, std::int64_t* table) const;
+  void find_levels(const Exec& exec, const TrianglePattern<Index>& t, bool may_wait, Index* depths,
+                   RowRecord* records);
+  std::int64_t cut_tasks(const Exec& exec, const TrianglePattern<Index>& t, const Runs<Exec>& runs);
+  void list_level_tasks(const Exec& exec, const Runs<Exec>& runs);
 
   std::int64_t levels_ = 0;
+  std::int64_t jobs_ = 0;
   Array<SolveTask> tasks_;
   Array<std::int64_t> job_tasks_;
   Array<Index> rows_;
@@ -60,80 +63,90 @@ template <class Exec, class Index>
 LevelLayout<Exec, Index>::LevelLayout(const Exec& exec, const TrianglePattern<Index>& t,
                                       bool may_wait)
     : rows_(allocate<Index>("spalier::solve::rows", exec, t.size())) {
-  // A ticket follows the depths. Once the rows are sorted, their slots take the depths' place.
-  const auto by_rank = allocate_zeros<Index>("spalier::solve::depths", exec, t.size() + 1);
-  const Listing<Index> sorted = sort_rows(exec, t, by_rank.data(), may_wait);
-  for_each("spalier::solve::place_rows", exec, t.size(),
-           PlaceRows<Index>{t, sorted.origins.reader(), rows_.data(), by_rank.data()});
-  needed_ = allocate<Index>("spalier::solve::needed", exec, cut_tasks(exec, t, sorted, may_wait));
+  // An allocation costs as much as several of these kernels, so they share one.
+  const std::int64_t size = t.size();
+  const std::int64_t stretch = round_up(size + 1, 16);
+  const auto memory =
+      allocate<std::int64_t>("spalier::solve::analysis", exec,
+                             5 * stretch + SortTile<Exec, std::uint64_t>::table_size(size));
+  auto* const records = reinterpret_cast<RowRecord*>(memory.data());
+  // The rows' depths, and later their slots.
+  auto* const by_rank = reinterpret_cast<Index*>(memory.data() + 4 * stretch);
+
+  find_levels(exec, t, may_wait, by_rank, records);
+  const auto [sorted, spare] =
+      sort_rows(exec, size, records, records + stretch, memory.data() + 5 * stretch);
+  auto* const of_runs = reinterpret_cast<std::int64_t*>(spare);
+  Runs<Exec> runs{sorted, of_runs, of_runs + stretch};
+  Kokkos::parallel_scan("spalier::solve::find_runs", Range<Exec>(exec, 0, size),
+                        FindRuns<Exec, Index>{t, runs, rows_.data(), by_rank}, runs.count);
+  needed_ = allocate<Index>("spalier::solve::needed", exec, cut_tasks(exec, t, runs));
+  if (!may_wait) list_level_tasks(exec, runs);
   for_each_group("spalier::solve::task_entries", exec, tasks_.size(),
                  WalkTasks<Exec, Index, WriteNeeded<Index>>{
-                     {}, t, arrays(), false, {t, by_rank.data(), needed_.data()}});
+                     {}, t, arrays(), false, {t, by_rank, needed_.data()}});
   fence(exec, "spalier::solve::layout");
 }
 
-/// Each row is an entry of a matrix of levels by shapes, so the sort of entries orders them.
+/// `depths` has room for a ticket after those of the rows.
 template <class Exec, class Index>
-Listing<Index> LevelLayout<Exec, Index>::sort_rows(const Exec& exec,
-                                                   const TrianglePattern<Index>& t, Index* depths,
-                                                   bool may_wait) {
+void LevelLayout<Exec, Index>::find_levels(const Exec& exec, const TrianglePattern<Index>& t,
+                                           bool may_wait, Index* depths, RowRecord* records) {
   constexpr int width = Lanes<Exec>::width;
   const std::int64_t groups =
       may_wait ? min(divide_up(t.size(), width), divide_up(exec.concurrency(), width)) : 1;
+  fill_with_zeros(exec, depths, t.size() + 1);
   auto* const words = reinterpret_cast<std::make_unsigned_t<Index>*>(depths);
   for_each_group("spalier::solve::depths", exec, groups,
                  FindDepths<Exec, Index>{{}, t, words, words + t.size()});
-
-  const auto shapes = allocate<Index>("spalier::solve::shapes", exec, t.size());
-  Kokkos::parallel_reduce("spalier::solve::shape_rows", Range<Exec>(exec, 0, t.size()),
-                          ShapeRows<Exec, Index>{t, depths, shapes.data()},
+  Kokkos::parallel_reduce("spalier::solve::key_rows", Range<Exec>(exec, 0, t.size()),
+                          KeyRows<Exec, Index>{t, depths, records},
                           Kokkos::Max<std::int64_t>(levels_));
-  const PatternRef<Index> keys{{Format::coo, levels_, RowShape<Exec>::count, t.size()},
-                               Order::unknown,
-                               {nullptr, false, 1},
-                               shapes.data(),
-                               depths};
-  return Lister<Exec, Index>::list(exec, keys, {0, false, t.size()}, {false, true});
+}
+
+template <class Exec, class Index>
+std::pair<RowRecord*, RowRecord*> LevelLayout<Exec, Index>::sort_rows(const Exec& exec,
+                                                                      std::int64_t rows,
+                                                                      RowRecord* from,
+                                                                      RowRecord* to,
+                                                                      std::int64_t* table) const {
+  const int bits = floor_log2(2 * levels_ - 1) + RowShape<Exec>::bits;
+  const int step = static_cast<int>(divide_up(bits, divide_up(bits, sort_tuning::gpu_digit_bits)));
+  for (int shift = 0; shift < bits; shift += step) {
+    gpu_sort_pass(exec, SortPass<std::uint64_t, Index>{rows, shift, step, from, nullptr, 0, to},
+                  table);
+    std::swap(from, to);
+  }
+  return {from, to};
 }
 
 /// Returns the entries of all tasks, padding included.
 template <class Exec, class Index>
 std::int64_t LevelLayout<Exec, Index>::cut_tasks(const Exec& exec, const TrianglePattern<Index>& t,
-                                                 const Listing<Index>& sorted, bool may_wait) {
-  const Merge<Exec, Index> merge(exec, sorted);
-  const std::int64_t count = merge.distinct();
-  const PositionArray of_level("spalier::solve::level_runs", exec, levels_ + 1, count);
-  const auto shapes = allocate<Index>("spalier::solve::run_shapes", exec, count);
-  const auto first_tasks = allocate<std::int64_t>("spalier::solve::run_tasks", exec, count + 1);
-  const PositionArray first_slots = merge.write(exec, of_level.writer(), shapes.data());
-  const Runs<Index> runs{
-      count, levels_, of_level.reader(), shapes.data(), first_slots.reader(), first_tasks.data()};
-  for_each("spalier::solve::count_tasks", exec, count + 1, CountTasks<Exec, Index>{runs});
-  const std::int64_t tasks =
-      exclusive_scan("spalier::solve::number_tasks", exec, first_tasks.data(), count + 1);
-
+                                                 const Runs<Exec>& runs) {
+  std::int64_t tasks = 0;
+  Kokkos::parallel_scan("spalier::solve::number_tasks", Range<Exec>(exec, 0, runs.count),
+                        NumberTasks<Exec>{runs}, tasks);
   tasks_ = allocate<SolveTask>("spalier::solve::tasks", exec, tasks);
-  const auto sizes = allocate<TaskSize::type>("spalier::solve::task_sizes", exec, tasks);
-  for_each("spalier::solve::measure_tasks", exec, tasks,
-           MeasureTasks<Exec, Index>{t, runs, rows_.data(), tasks_.data(), sizes.data()});
-  const TaskSize::type total =
-      exclusive_scan("spalier::solve::sum_tasks", exec, sizes.data(), tasks);
   job_tasks_ = allocate<std::int64_t>("spalier::solve::jobs", exec,
-                                      divide_up(total[TaskSize::weight], job_weight<Exec>) + 1);
-  for_each("spalier::solve::place_tasks", exec, tasks + 1,
-           PlaceTasks<Exec>{tasks, jobs(), sizes.data(), tasks_.data(), job_tasks_.data()});
-  if (!may_wait) list_level_tasks(exec, runs);
-  fence(exec, "spalier::solve::tasks");
-  return total[TaskSize::entries];
+                                      divide_up(tasks, solve_tuning::team_groups) + 1);
+  for_each("spalier::solve::measure_tasks", exec, tasks,
+           MeasureTasks<Exec, Index>{t, runs, rows_.data(), tasks_.data()});
+  using Place = PlaceTasks<Exec>;
+  typename Place::value_type total;
+  Kokkos::parallel_scan("spalier::solve::place_tasks", Range<Exec>(exec, 0, tasks),
+                        Place{tasks, tasks_.data(), job_tasks_.data()}, total);
+  jobs_ = total[Place::weight] / job_weight<Exec> + 1;
+  return total[Place::entries];
 }
 
 template <class Exec, class Index>
-void LevelLayout<Exec, Index>::list_level_tasks(const Exec& exec, const Runs<Index>& runs) {
+void LevelLayout<Exec, Index>::list_level_tasks(const Exec& exec, const Runs<Exec>& runs) {
   const auto on_device = allocate<std::int64_t>("spalier::solve::level_tasks", exec, levels_ + 1);
   level_tasks_ =
       allocate_in<std::int64_t, Kokkos::HostSpace>("spalier::solve::level_tasks", levels_ + 1);
   for_each("spalier::solve::list_level_tasks", exec, levels_ + 1,
-           ListLevelTasks<Index>{runs, on_device.data()});
+           ListLevelTasks<Exec>{runs, on_device.data()});
   read_on_host(exec, on_device.data(), level_tasks_.data(), levels_ + 1);
 }
 

@@ -1,9 +1,13 @@
 // Solves on the layout of tasks.hpp, in one launch.
 //
-// A team draws a ticket for a job and a tile of columns, and its lane groups take the job's tasks
-// in turn. A group loads its entries first, and then polls the unknowns that they need: in the
-// team's scratch if they are of this job, and in the workspace if not. Along a chain of narrow
-// levels the groups thus read several levels ahead, and a level costs one trip to scratch.
+// A team draws a ticket for a job, and its lane groups take the job's tasks in turn. A group loads
+// its entries first, and then polls the unknowns that they need: in the team's scratch if they are
+// of this job, and in the workspace if not. Along a chain of narrow levels the groups thus read
+// several levels ahead, and a level costs one trip to scratch.
+//
+// Several columns are cut into *tiles*, of which a lane carries one, and a job takes a team for
+// each tile of a *band*. In a chain each team keeps to its tile. In a wide level the tiles of a row
+// go to neighbouring lanes, which then read and write whole cache lines.
 //
 // No order of teams is assumed. A task needs only earlier tasks, whose tickets have been drawn, so
 // the earliest unfinished one can always run. Sums have a fixed order and use no atomics, so every
@@ -13,8 +17,8 @@
 // needs at the first poll.
 #pragma once
 
-#include <spalier/core/workspace.hpp>
 #include <spalier/native/solve/gpu/cell.hpp>
+#include <spalier/native/solve/gpu/cell_store.hpp>
 #include <spalier/native/solve/gpu/level_layout.hpp>
 #include <spalier/native/solve/operands.hpp>
 #include <spalier/native/solve/pivot.hpp>
@@ -29,7 +33,7 @@ struct SolveTasks : GroupKernel {
 
   struct Shared {
     Unknowns cells[job_slots<Exec>];
-    int ticket;
+    std::uint32_t ticket;
   };
   static constexpr int team_groups = solve_tuning::team_groups;
   using Member = TeamMember<Exec, team_groups, Shared>;
@@ -40,38 +44,60 @@ struct SolveTasks : GroupKernel {
   TaskArrays<Index> t;
   const Value* values;
   System<Sum> system;
-  Divisor tiles;
-  Unknowns* cells;  ///< tile by tile, of each slot
-  int* tickets;     ///< null if the launch is the one level from `first_task` to `last_task`
+  Bands bands;
+  bool waits;  ///< if not, the launch is the one level from `first_task` to `last_task`
   std::int64_t first_task;
   std::int64_t last_task;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     const Member member(group, scratch);
-    const bool waits = tickets != nullptr;
-    const int number = waits ? draw(member) : static_cast<int>(member.team);
-    const std::int64_t job = tiles.divide(number);
-    const int tile = number - static_cast<int>(job) * tiles.value();
+    const int in_band = bands.count.divide(static_cast<int>(member.team));
+    const int band = static_cast<int>(member.team) - in_band * bands.count.value();
+    const std::uint32_t ticket = waits ? draw(member, band) : in_band;
+    const int shift = bands.tile_shift;
+    const std::int64_t job = Bands::number_of(ticket) >> shift;
+    const int share = Bands::number_of(ticket) & ((1 << shift) - 1);
     const std::int64_t first = waits ? t.job_tasks[job] : first_task + job * Member::groups;
     const std::int64_t last = waits ? t.job_tasks[job + 1] : min(first + Member::groups, last_task);
-    if (first + member.rank >= last) return;
 
-    const Places places{cells + tile * t.slots, member.shared.cells,
-                        static_cast<Index>(waits ? t.tasks[first].first_slot : t.slots)};
+    const bool keeps_tile = shift == 0 || last - first > Member::groups;
+    // Otherwise the groups of the job's teams take the tasks in order, several to a task.
+    const int piece = share * Member::groups + member.rank;
+    std::int64_t number = first + (keeps_tile ? member.rank : piece >> shift);
+    if (number >= last) return;
+    const Index first_of_job = waits && keeps_tile ? t.tasks[first].first_slot : t.slots;
     SPALIER_NO_UNROLL
-    for (std::int64_t task = first + member.rank; task < last; task += Member::groups)
-      solve(load_whole(t.tasks + task), std::int64_t{tile} * columns, places);
+    for (; number < last; number += Member::groups) {
+      const SolveTask task = load_whole(t.tasks + number);
+      int lane = L::id();
+      int tile = share;
+      if (!keeps_tile) {
+        const int thread = (piece & ((1 << shift) - 1)) * L::width + L::id();
+        lane = thread >> (task.lane_shift + shift) << task.lane_shift | task.part_of(thread);
+        tile = thread >> task.lane_shift & ((1 << shift) - 1);
+      }
+      solve(task, lane, (std::int64_t{band} * columns << shift) + tile,
+            {bands.cells<Unknowns>(band, ticket) + tile,
+             bands.next_cells<Unknowns>(band, ticket) + tile, shift, member.shared.cells,
+             first_of_job});
+    }
   }
 
  private:
+  /// Other tiles read the same entries soon after.
+  static constexpr Reuse reuse = columns == 1 ? Reuse::once : Reuse::often;
+
   /// Where a tile's unknowns are.
   struct Places {
     Unknowns* all;
+    Unknowns* of_next_solve;
+    int shift;
     Unknowns* of_job;
     Index first_of_job;
 
     KOKKOS_FORCEINLINE_FUNCTION const Unknowns* nearest(Index slot) const {
-      return slot >= first_of_job ? of_job + (slot - first_of_job) : all + slot;
+      return slot >= first_of_job ? of_job + (slot - first_of_job)
+                                  : all + (std::int64_t{slot} << shift);
     }
   };
 
@@ -81,8 +107,8 @@ struct SolveTasks : GroupKernel {
     Value values[unroll];
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION int draw(const Member& member) const {
-    if (member.thread == 0) member.shared.ticket = Kokkos::atomic_fetch_add(tickets, 1);
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t draw(const Member& member, int band) const {
+    if (member.thread == 0) member.shared.ticket = bands.draw(band);
     SPALIER_UNROLL
     for (int done = 0; done < job_slots<Exec>; done += Member::threads) {
       if (done + member.thread < job_slots<Exec>)
@@ -92,34 +118,37 @@ struct SolveTasks : GroupKernel {
     return L::shuffle(member.shared.ticket, 0);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void solve(SolveTask task, std::int64_t column,
+  /// Does the work of the task's `lane`. The columns of a tile are a band's tiles apart.
+  KOKKOS_FORCEINLINE_FUNCTION void solve(SolveTask task, int lane, std::int64_t column,
                                          const Places& places) const {
     const Sum alpha = system.alpha.get();
     const bool is_zero = alpha == Sum(0);
     if (is_zero) task.steps = 0;
-    const std::int64_t slot = task.slot_of(L::id());
-    const bool leads = L::id() < task.busy_lanes() && task.part_of(L::id()) == 0;
-    const std::int64_t row = load<Reuse::once>(t.rows + slot);
-    const Value diagonal = load<Reuse::once>(values + t.entries + slot);
-    Round round = load_round(task, 0);
+    const std::int64_t slot = task.slot_of(lane);
+    const bool leads = lane < task.busy_lanes() && task.part_of(lane) == 0;
+    const std::int64_t row = load<reuse>(t.rows + slot);
+    const Value diagonal = load<reuse>(values + t.entries + slot);
+    Round round = load_round(task, lane, 0);
     L::issue_loads();
 
     // Only the lane that will write a row of x reads that of b, which it may be.
-    const int count =
-        leads ? static_cast<int>(min<std::int64_t>(columns, system.x.cols - column)) : 0;
+    const auto owns = [&](int c) { return leads && column + (c << places.shift) < system.x.cols; };
     Sum b[columns];
     Sum sums[columns];
     SPALIER_UNROLL
     for (int c = 0; c < columns; ++c) {
-      b[c] = c < count && !is_zero ? system.b(row, column + c) : Sum(0);
+      b[c] = owns(c) && !is_zero ? system.b(row, column + (c << places.shift)) : Sum(0);
       sums[c] = Sum(0);
     }
+    if (waits && leads)
+      publish_words(places.of_next_solve[slot << places.shift].words, Unknowns::blank(false).words);
     const Pivot<Value, Sum> pivot(conjugate_if(system.conjugate, diagonal));
+    if (task.gate != 0) wait_for(places.nearest(static_cast<Index>(task.first_slot - task.gate)));
     SPALIER_NO_UNROLL
     for (std::int64_t step = unroll;; step += unroll) {
       add_round(round, places, sums);
       if (step >= task.steps) break;
-      round = load_round(task, step);
+      round = load_round(task, lane, step);
     }
     SPALIER_NO_UNROLL
     for (int span = 1 << task.lane_shift; span > 1; span /= 2) {
@@ -134,21 +163,26 @@ struct SolveTasks : GroupKernel {
       const Unknowns cell = Unknowns::holding(sums);
       if (slot >= places.first_of_job)
         publish_words(places.of_job[slot - places.first_of_job].words, cell.words);
-      publish_words(places.all[slot].words, cell.words);
+      publish_words(places.all[slot << places.shift].words, cell.words);
     }
     SPALIER_UNROLL
     for (int c = 0; c < columns; ++c) {
-      if (c < count) system.x(row, column + c) = sums[c];
+      if (owns(c)) system.x(row, column + (c << places.shift)) = sums[c];
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Round load_round(const SolveTask& task, std::int64_t step) const {
+  KOKKOS_FORCEINLINE_FUNCTION static void wait_for(const Unknowns* cell) {
+    Unknowns seen;
+    do poll_words(cell->words, seen.words);
+    while (must_poll_again<Exec>(!seen.is_filled()));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Round load_round(const SolveTask& task, int lane,
+                                               std::int64_t step) const {
     const int stride = task.busy_lanes();
     const int count =
-        L::id() < stride ? static_cast<int>(min<std::int64_t>(unroll, task.steps - step)) : 0;
-    const std::int64_t first = task.first_entry + step * stride + L::id();
-    // Other tiles read the same entries soon after.
-    constexpr Reuse reuse = columns == 1 ? Reuse::once : Reuse::often;
+        lane < stride ? static_cast<int>(min<std::int64_t>(unroll, task.steps - step)) : 0;
+    const std::int64_t first = task.first_entry + step * stride + lane;
     Round round;
     SPALIER_UNROLL
     for (int u = 0; u < unroll; ++u) {
@@ -185,63 +219,48 @@ struct SolveTasks : GroupKernel {
   }
 };
 
-/// The workspace is emptied in these, whatever its cells hold.
-struct alignas(widest_load) CellPiece {
-  std::uint64_t words[2];
-};
-
-struct EmptyCells {
-  CellPiece* pieces;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { pieces[i] = CellPiece{}; }
-};
-
 template <int columns, class Exec, class Value, class Index, class Sum>
 void solve_tiles(const Exec& exec, const LevelLayout<Exec, Index>& layout, const Value* values,
-                 const System<Sum>& system, Workspace& workspace) {
+                 const System<Sum>& system, CellStore& store) {
   using Kernel = SolveTasks<Exec, Value, Index, Sum, columns>;
-  using Unknowns = typename Kernel::Unknowns;
   constexpr int groups = Kernel::Member::groups;
-  constexpr std::int64_t ticket_pieces = 8;  // a cache line of its own
   const TaskArrays<Index> t = layout.arrays();
-  const std::int64_t tile_bytes = t.slots * std::int64_t{sizeof(Unknowns)};
-  const std::int64_t panel = max<std::int64_t>(1, solve_tuning::panel_bytes / tile_bytes) * columns;
+  const std::int64_t tiles = divide_up(system.x.cols, columns);
+  const int shift = floor_log2(2 * min<std::int64_t>(tiles, solve_tuning::band_tiles) - 1);
 
-  for (std::int64_t first = 0; first < system.x.cols; first += panel) {
-    const std::int64_t width = min(panel, system.x.cols - first);
-    const int tiles = static_cast<int>(divide_up(width, columns));
-    const std::int64_t pieces = ticket_pieces + divide_up(tiles * tile_bytes, sizeof(CellPiece));
-    auto* const memory = workspace.scratch<CellPiece>(exec, pieces);
-    Kernel kernel{{},
-                  t,
-                  values,
-                  system.columns(first, width),
-                  Divisor(tiles),
-                  reinterpret_cast<Unknowns*>(memory + ticket_pieces),
-                  nullptr,
-                  0,
-                  0};
-    if (const std::int64_t* const level_tasks = layout.level_tasks()) {
-      for (std::int64_t level = 0; level < layout.levels(); ++level) {
-        kernel.first_task = level_tasks[level];
-        kernel.last_task = level_tasks[level + 1];
-        for_each_group("spalier::solve::level", exec,
-                       round_up(kernel.last_task - kernel.first_task, groups) * tiles, kernel);
-      }
-    } else {
-      kernel.tickets = reinterpret_cast<int*>(memory);
-      for_each("spalier::solve::empty_cells", exec, pieces, EmptyCells{memory});
-      for_each_group("spalier::solve::polled", exec, layout.jobs() * groups * tiles, kernel);
+  for (std::int64_t first = 0; first < system.x.cols;) {
+    const Bands bands =
+        store.bands(exec, t.slots, sizeof(typename Kernel::Unknowns), shift, layout.jobs(),
+                    divide_up(system.x.cols - first, columns << shift));
+    const std::int64_t teams = std::int64_t{bands.count.value()} << shift;
+    const std::int64_t width = min(teams * columns, system.x.cols - first);
+    const std::int64_t* const level_tasks = layout.level_tasks();
+    Kernel kernel{{}, t, values, system.columns(first, width), bands, level_tasks == nullptr, 0, 0};
+    if (kernel.waits)
+      for_each_group("spalier::solve::polled", exec, layout.jobs() * groups * teams, kernel);
+    for (std::int64_t level = 0; !kernel.waits && level < layout.levels(); ++level) {
+      kernel.first_task = level_tasks[level];
+      kernel.last_task = level_tasks[level + 1];
+      for_each_group("spalier::solve::level", exec,
+                     round_up(kernel.last_task - kernel.first_task, groups) * teams, kernel);
     }
+    first += width;
   }
+}
+
+/// Whether an operand is better solved where it lies than through a panel.
+template <class T>
+bool suits_levels(const StridedMatrix<T>& operand) {
+  return operand.cols == 1 || operand.is_row_major() ||
+         operand.rows * operand.cols * std::int64_t{sizeof(T)} < solve_tuning::staged_bytes;
 }
 
 template <class Exec, class Value, class Index, class Sum>
 void solve_by_levels(const Exec& exec, const LevelLayout<Exec, Index>& layout, const Value* values,
-                     const System<Sum>& system, Workspace& workspace) {
+                     const System<Sum>& system, CellStore& store) {
   constexpr int tile_columns = solve_tuning::tile_bytes / sizeof(Sum);
-  if (system.x.cols == 1) return solve_tiles<1>(exec, layout, values, system, workspace);
-  solve_tiles<tile_columns>(exec, layout, values, system, workspace);
+  if (system.x.cols == 1) return solve_tiles<1>(exec, layout, values, system, store);
+  solve_tiles<tile_columns>(exec, layout, values, system, store);
 }
 
 }  // namespace spalier::detail

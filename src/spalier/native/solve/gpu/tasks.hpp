@@ -17,6 +17,7 @@ struct RowShape {
   /// Rows that need more than one round have a group each, and share the last shape.
   static constexpr int steps_told_apart = solve_tuning::unroll + 2;
   static constexpr int count = (floor_log2(Lanes<Exec>::width) + 1) * steps_told_apart;
+  static constexpr int bits = floor_log2(count - 1) + 1;
 
   KOKKOS_INLINE_FUNCTION static int of(std::int64_t length) {
     int shift = 0;
@@ -36,14 +37,15 @@ struct alignas(16) SolveTask {
   std::int64_t first_entry;
   std::int64_t first_slot;
   std::int64_t steps;
-  int rows;
-  int lane_shift;  ///< a row has two to this power of neighbouring lanes
+  int gate;  ///< it first waits for the slot this far before its own, unless this is 0
+  std::int16_t rows;
+  std::int16_t lane_shift;  ///< a row has two to this power of neighbouring lanes
 
   KOKKOS_FORCEINLINE_FUNCTION int busy_lanes() const { return rows << lane_shift; }
 
   /// An idle lane gets the last one.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t slot_of(int lane) const {
-    return first_slot + min(lane >> lane_shift, rows - 1);
+    return first_slot + min<int>(lane >> lane_shift, rows - 1);
   }
 
   /// Which of its row's lanes it is.
@@ -53,6 +55,11 @@ struct alignas(16) SolveTask {
 /// A job closes once its tasks weigh this much. No task weighs less than its rows.
 template <class Exec>
 inline constexpr int job_weight = solve_tuning::chain_rows_per_lane* Lanes<Exec>::width;
+
+/// Of a task in a wide level.
+template <class Exec>
+inline constexpr int wide_task_weight = job_weight<Exec> / solve_tuning::team_groups;
+static_assert(solve_tuning::chain_rows_per_lane % solve_tuning::team_groups == 0);
 
 /// The most rows in a job.
 template <class Exec>

@@ -1,130 +1,160 @@
 // The kernels that cut rows in level order into tasks and jobs, and copy their entries.
 #pragma once
 
+#include <spalier/formats/shape_checks.hpp>
 #include <spalier/native/solve/gpu/tasks.hpp>
 #include <spalier/native/solve/triangle_pattern.hpp>
+#include <spalier/native/sort/pass.hpp>
 #include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
-/// Writes the shape of each row, from 1 as the depths are, and finds the greatest depth.
+/// Its key is the row's level and then its shape, and its origin the row's rank.
+using RowRecord = SortRecord<std::uint64_t>;
+
+/// Also finds the greatest depth.
 template <class Exec, class Index>
-struct ShapeRows {
+struct KeyRows {
   TrianglePattern<Index> t;
   const Index* depths;
-  Index* shapes;
+  RowRecord* records;
 
   KOKKOS_FUNCTION void operator()(std::int64_t rank, std::int64_t& deepest) const {
-    shapes[rank] = RowShape<Exec>::of(t.length(rank)) + 1;
+    const std::uint64_t level = depths[rank] - 1;
+    records[rank] = {level << RowShape<Exec>::bits | RowShape<Exec>::of(t.length(rank)),
+                     static_cast<std::uint64_t>(rank)};
     deepest = max<std::int64_t>(deepest, depths[rank]);
   }
 };
 
-template <class Index>
-struct PlaceRows {
+/// A *run* is the rows of one level and shape.
+template <class Exec>
+struct Runs {
+  const RowRecord* sorted;
+  std::int64_t* first_slots;  ///< of each run, and the end of the last
+  std::int64_t* first_tasks;  ///< likewise
+  std::int64_t count = 0;
+
+  KOKKOS_INLINE_FUNCTION std::int64_t level(std::int64_t run) const {
+    return static_cast<std::int64_t>(sorted[first_slots[run]].key >> RowShape<Exec>::bits);
+  }
+  KOKKOS_INLINE_FUNCTION int shape(std::int64_t run) const {
+    return static_cast<int>(sorted[first_slots[run]].key % (1U << RowShape<Exec>::bits));
+  }
+
+  /// The first run of the level so many after that of `run`.
+  KOKKOS_INLINE_FUNCTION std::int64_t first_of_level(std::int64_t run, int later) const {
+    const std::int64_t wanted = level(run) + later;
+    const std::int64_t reach = (max(later, -later) + 1) * RowShape<Exec>::count;
+    return first_where(max<std::int64_t>(0, run - reach), min(count, run + reach),
+                       [&](std::int64_t other) { return level(other) >= wanted; });
+  }
+};
+
+/// A scan of the slots, which counts the runs, and notes which row has which slot.
+template <class Exec, class Index>
+struct FindRuns {
+  using value_type = std::int64_t;
+
   TrianglePattern<Index> t;
-  Positions ranks;  ///< of each slot
+  Runs<Exec> runs;
   Index* rows;
   Index* slots;  ///< of each rank
 
-  KOKKOS_FUNCTION void operator()(std::int64_t slot) const {
-    rows[slot] = static_cast<Index>(t.row(ranks[slot]));
-    slots[ranks[slot]] = static_cast<Index>(slot);
+  KOKKOS_FUNCTION void operator()(std::int64_t slot, std::int64_t& run, bool is_final) const {
+    const RowRecord record = runs.sorted[slot];
+    if (slot == 0 || record.key != runs.sorted[slot - 1].key) {
+      if (is_final) runs.first_slots[run] = slot;
+      ++run;
+    }
+    if (!is_final) return;
+    rows[slot] = static_cast<Index>(t.row(static_cast<std::int64_t>(record.origin)));
+    slots[record.origin] = static_cast<Index>(slot);
+    if (slot + 1 == t.size()) runs.first_slots[run] = t.size();
   }
 };
 
-/// A *run* is the rows of one level and shape.
-template <class Index>
-struct Runs {
-  std::int64_t count;
-  std::int64_t levels;
-  Positions of_level;     ///< where each level's runs begin
-  const Index* shapes;    ///< of each run
-  Positions first_slots;  ///< empty if each run is one row
-  std::int64_t* first_tasks;
+/// A scan of the runs.
+template <class Exec>
+struct NumberTasks {
+  using value_type = std::int64_t;
 
-  KOKKOS_INLINE_FUNCTION std::int64_t first_task_of_level(std::int64_t level) const {
-    return first_tasks[of_level[level]];
+  Runs<Exec> runs;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t run, std::int64_t& task, bool is_final) const {
+    if (is_final) runs.first_tasks[run] = task;
+    task += divide_up(runs.first_slots[run + 1] - runs.first_slots[run],
+                      RowShape<Exec>::task_rows(runs.shape(run)));
+    if (is_final && run + 1 == runs.count) runs.first_tasks[run + 1] = task;
   }
 };
 
-template <class Exec, class Index>
-struct CountTasks {
-  Runs<Index> runs;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t run) const {
-    runs.first_tasks[run] =
-        run == runs.count
-            ? 0
-            : divide_up(runs.first_slots.or_itself(run + 1) - runs.first_slots.or_itself(run),
-                        RowShape<Exec>::task_rows(static_cast<int>(runs.shapes[run])));
-  }
-};
-
-template <class Index>
+template <class Exec>
 struct ListLevelTasks {
-  Runs<Index> runs;
+  Runs<Exec> runs;
   std::int64_t* first_tasks;
 
   KOKKOS_FUNCTION void operator()(std::int64_t level) const {
-    first_tasks[level] = runs.first_task_of_level(level);
+    first_tasks[level] = runs.first_tasks[first_where(
+        0, runs.count, [&](std::int64_t run) { return runs.level(run) >= level; })];
   }
 };
 
-struct TaskSize {
-  enum { entries, weight };
-  using type = Counts<2>;
-};
-
-/// Writes all of a task but its first entry.
+/// Writes each task, but with its weight in the place of its first entry.
 template <class Exec, class Index>
 struct MeasureTasks {
   TrianglePattern<Index> t;
-  Runs<Index> runs;
+  Runs<Exec> runs;
   const Index* rows;
   SolveTask* tasks;
-  TaskSize::type* sizes;
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const std::int64_t run = first_where(
         0, runs.count, [&](std::int64_t r) { return runs.first_tasks[r + 1] > number; });
-    const std::int64_t level =
-        first_where(0, runs.levels, [&](std::int64_t l) { return runs.of_level[l + 1] > run; });
-    const int shape = static_cast<int>(runs.shapes[run]);
-    const int most_rows = RowShape<Exec>::task_rows(shape);
+    const int most_rows = RowShape<Exec>::task_rows(runs.shape(run));
 
     SolveTask task{};
-    task.first_slot =
-        runs.first_slots.or_itself(run) + (number - runs.first_tasks[run]) * most_rows;
-    task.rows = static_cast<int>(
-        min<std::int64_t>(most_rows, runs.first_slots.or_itself(run + 1) - task.first_slot));
-    task.lane_shift = RowShape<Exec>::lane_shift(shape);
+    task.first_slot = runs.first_slots[run] + (number - runs.first_tasks[run]) * most_rows;
+    task.rows = static_cast<std::int16_t>(
+        min<std::int64_t>(most_rows, runs.first_slots[run + 1] - task.first_slot));
+    task.lane_shift = static_cast<std::int16_t>(RowShape<Exec>::lane_shift(runs.shape(run)));
     task.steps = divide_up(t.length(t.row(rows[task.first_slot])), 1 << task.lane_shift);
-    tasks[number] = task;
 
-    const bool is_narrow = runs.first_task_of_level(level + 1) - runs.first_task_of_level(level) <=
-                           solve_tuning::narrow_level_tasks;
-    sizes[number][TaskSize::entries] = task.steps * task.busy_lanes();
-    sizes[number][TaskSize::weight] =
-        is_narrow ? task.rows : job_weight<Exec> / solve_tuning::team_groups;
+    const std::int64_t gate =
+        task.first_slot - runs.first_slots[runs.first_of_level(run, -solve_tuning::gate_levels)];
+    // A task of several rounds has work to do long before its level.
+    if (runs.level(run) > solve_tuning::gate_levels && task.steps <= solve_tuning::unroll &&
+        gate <= max_index<int>)
+      task.gate = static_cast<int>(gate);
+    const std::int64_t level_tasks = runs.first_tasks[runs.first_of_level(run, 1)] -
+                                     runs.first_tasks[runs.first_of_level(run, 0)];
+    task.first_entry =
+        level_tasks <= solve_tuning::narrow_level_tasks ? task.rows : wide_task_weight<Exec>;
+    tasks[number] = task;
   }
 };
 
-/// Item i gives task i its first entry, and finds where job i begins. The sizes have been scanned.
+/// A scan of the measured tasks, which gives each its first entry, and finds where the jobs begin.
+/// The last task's weight is left out, so that the sum tells its job.
 template <class Exec>
 struct PlaceTasks {
-  std::int64_t task_count;
-  std::int64_t job_count;
-  const TaskSize::type* sizes;
+  enum { entries, weight };
+  using value_type = Counts<2>;
+
+  std::int64_t count;
   SolveTask* tasks;
   std::int64_t* job_tasks;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    if (i < task_count) tasks[i].first_entry = sizes[i][TaskSize::entries];
-    if (i > job_count) return;
-    job_tasks[i] = first_where(0, task_count, [&](std::int64_t task) {
-      return sizes[task][TaskSize::weight] >= i * job_weight<Exec>;
-    });
+  KOKKOS_FUNCTION void operator()(std::int64_t number, value_type& sums, bool is_final) const {
+    const SolveTask task = tasks[number];
+    const std::int64_t job = sums[weight] / job_weight<Exec>;
+    if (is_final) tasks[number].first_entry = sums[entries];
+    sums[entries] += task.steps * task.busy_lanes();
+    sums[weight] += number + 1 < count ? task.first_entry : 0;
+    if (!is_final) return;
+    if (number == 0) job_tasks[0] = 0;
+    if (number + 1 == count || sums[weight] / job_weight < Exec >> job)
+      job_tasks[job + 1] = number + 1;
   }
 };
 
