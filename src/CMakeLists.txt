@@ -7,6 +7,7 @@ add_library(spalier
   spalier/dispatch/product_shapes.cpp
   spalier/dispatch/request.cpp
   spalier/dispatch/solve_operands.cpp
+  spalier/dispatch/sparse_formula.cpp
   spalier/formats/outline.cpp
   spalier/formats/shape_checks.cpp
   spalier/io/entries.cpp
@@ -23,6 +24,7 @@ add_library(spalier
   spalier/portable/pages.cpp
   spalier/tpl/vendor_dense.cpp
   spalier/tpl/vendor_solve.cpp
+  spalier/tpl/vendor_spgemm.cpp
   spalier/tpl/vendor_spmv.cpp)
 add_library(Spalier::spalier ALIAS spalier)
 set_target_properties(spalier PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
@@ -53,7 +55,8 @@ if(SPALIER_ENABLE_CUSPARSE AND Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit QUIET)
   if(TARGET CUDA::cusparse)
     set(SPALIER_HAS_CUSPARSE ON)
-    target_sources(spalier PRIVATE spalier/tpl/cusparse/cusparse.cpp spalier/tpl/cusparse/solver.cpp)
+    target_sources(spalier PRIVATE spalier/tpl/cusparse/cusparse.cpp spalier/tpl/cusparse/solver.cpp
+                                   spalier/tpl/cusparse/spgemm.cpp)
     target_link_libraries(spalier PRIVATE CUDA::cusparse)
   endif()
 endif()

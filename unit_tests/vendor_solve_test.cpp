@@ -82,6 +82,9 @@ class VendorSolve : public testing::Test, public VendorLibrary {
   std::shared_ptr<VendorSolver> solver(const VendorSystem& system) const override {
     return std::make_shared<StandInSolver>(system, log_);
   }
+  void spgemm(void* /*handle*/, const VendorSpgemm& /*product*/, int /*algorithm*/) const override {
+    refuse();
+  }
 
  protected:
   using Triangle = VendorTriangle<Host, Complex, int>;

@@ -9,7 +9,10 @@
 #include <spalier/prepare.hpp>
 #include <spalier/scale.hpp>
 #include <spalier/sddmm.hpp>
+#include <spalier/spadd.hpp>
+#include <spalier/spgemm.hpp>
 #include <spalier/spmm.hpp>
+#include <spalier/spmspv.hpp>
 #include <spalier/spmv.hpp>
 #include <spalier/spsm.hpp>
 #include <spalier/spsv.hpp>

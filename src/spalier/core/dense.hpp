@@ -2,6 +2,7 @@
 // number they were.
 #pragma once
 
+#include <spalier/core/array.hpp>
 #include <spalier/core/call.hpp>
 #include <spalier/core/footprint.hpp>
 #include <spalier/core/numbers.hpp>
@@ -131,6 +132,17 @@ struct Scalar {
     return convert<Sum>(*static_cast<const T*>(address));
   }
 };
+
+/// For a call that waits in any case.
+template <class Exec, class Sum>
+Sum value_on_host(const Exec& exec, Scalar<Sum> scalar) {
+  alignas(Kokkos::complex<double>) unsigned char bytes[sizeof(Kokkos::complex<double>)] = {};
+  if (scalar.on_host()) return scalar.value;
+  read_on_host(exec, static_cast<const unsigned char*>(scalar.address), bytes,
+               size_of(scalar.kind));
+  scalar.address = bytes;
+  return scalar.get();
+}
 
 /// Whether S can be a scalar of sums of type Sum that run on Exec.
 template <class Exec, class Sum, class S>

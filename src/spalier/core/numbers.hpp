@@ -61,11 +61,16 @@ using SignedIndex = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_
 template <class To, class From>
 inline constexpr bool can_hold = is_complex<To> || !is_complex<From>;
 
+/// A struct, since GCC cannot expand a pack into an alias that folds it.
+template <class... Ts>
+struct SumTraits {
+  using Real = std::common_type_t<float, WideRealOf<Ts>...>;
+  using Sum = std::conditional_t<(is_complex<Ts> || ...), Kokkos::complex<Real>, Real>;
+};
+
 /// The type in which operands of these types are summed: the widest, complex if any is.
 template <class... Ts>
-using SumOf = std::conditional_t<(is_complex<Ts> || ...),
-                                 Kokkos::complex<std::common_type_t<float, WideRealOf<Ts>...>>,
-                                 std::common_type_t<float, WideRealOf<Ts>...>>;
+using SumOf = typename SumTraits<Ts...>::Sum;
 
 /// A value type as a run-time value.
 enum class ValueKind : std::uint8_t {

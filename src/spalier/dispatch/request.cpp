@@ -23,15 +23,18 @@ std::vector<const VendorAlgorithm*> vendor_algorithms(const SpaceFacts& space,
   if (operation == Operation::spmm || operation == Operation::prepared) add(facts.spmm_algorithms);
   if (operation == Operation::sddmm) add(facts.sddmm_algorithms);
   if (operation == Operation::solve) add(facts.solve_algorithms);
+  if (operation == Operation::spgemm) add(facts.spgemm_algorithms);
   return all;
 }
 
 /// Sets the algorithm of that name, and returns its back end.
 Backend find_algorithm(const Call& call, const std::string& name, const SpaceFacts& space,
                        Operation operation, Request& request) {
+  const bool can_be_prepared = operation == Operation::spmv || operation == Operation::spmm ||
+                               operation == Operation::prepared;
   const auto is_offered = [&](const AlgorithmInfo& info) {
     return (space.is_cpu || !info.needs_cpu) && info.solves == (operation == Operation::solve) &&
-           (operation != Operation::sddmm || !info.needs_prepare);
+           (can_be_prepared || !info.needs_prepare);
   };
   for (const AlgorithmInfo& info : native_algorithms) {
     if (name != info.name || !is_offered(info)) continue;
@@ -76,6 +79,10 @@ Request resolve(const Call& call, const Options& options, const SpaceFacts& spac
               "Backend::vendor was asked for, but this build has no vendor's library for ",
               space.name);
   }
+  if (request.forces_vendor() && operation == Operation::sparse_sum) {
+    call.fail(ErrorCode::not_supported,
+              "Backend::vendor was asked for, but this call is native only");
+  }
   return request;
 }
 
@@ -89,8 +96,7 @@ Refusal Request::reason_to_stay_native(bool VendorFacts::*preferred) const {
   if (vendor == nullptr) return "there is none";
   if (backend == Backend::native) return "a native kernel was asked for";
   if (forces_vendor() || vendor->facts().*preferred) return nullptr;
-  return preferred == &VendorFacts::preferred_solves ? "the native solves are the default"
-                                                     : "the native kernels measured faster";
+  return "the native kernels measured faster";
 }
 
 Refusal Request::refusal_of_plain_call(bool transpose, bool sorted, bool scalars_on_host) const {

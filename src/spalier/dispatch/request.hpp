@@ -9,8 +9,8 @@
 namespace spalier::detail {
 
 /// `prepared` is `prepare` of a matrix and the products on its result; `solve` is plain or
-/// prepared.
-enum class Operation { spmv, spmm, sddmm, prepared, solve };
+/// prepared; `sparse_sum` is every call on two sparse operands but `spgemm` itself.
+enum class Operation { spmv, spmm, sddmm, prepared, solve, spgemm, sparse_sum };
 
 struct Request {
   Backend backend = Backend::automatic;  ///< naming an algorithm forces its back end

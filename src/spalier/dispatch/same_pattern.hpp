@@ -1,9 +1,23 @@
-// Whether a matrix is stored like the one from which a plan or a prepared matrix was made.
+// Checks of an operand's pattern that name it: whether it is sound, and whether it is stored like
+// the one from which a plan or a prepared matrix was made.
 #pragma once
 
 #include <spalier/native/check/pattern.hpp>
 
 namespace spalier::detail {
+
+/// For a call with several sparse operands, whose message must say which is at fault. Waits.
+template <class Exec, class Index>
+PatternFacts check_operand(const Call& call, const Exec& exec, const PatternRef<Index>& a,
+                           const char* name, Hash hashing = Hash::skip) {
+  try {
+    return PatternCheck<Exec, Index>::run(call, exec, a, hashing);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::invalid_pattern) throw;
+    const std::string cause = error.what() + std::strlen(call.name()) + 2;
+    fail_pattern(call, join("in ", name, ", ", cause), error.row());
+  }
+}
 
 /// Throws `invalid_size` for another shape, and `invalid_pattern` for any other difference. Waits.
 template <class Exec, class Index>

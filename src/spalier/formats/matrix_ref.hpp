@@ -23,6 +23,14 @@ struct PatternRef : Outline {
 
   int base() const { return offsets.base; }
 
+  /// Whether both are the very same arrays, read in the same way.
+  bool is_same_as(const PatternRef& other) const {
+    return Outline::is_same_as(other) && order == other.order &&
+           offsets.data == other.offsets.data && offsets.wide == other.offsets.wide &&
+           base() == other.base() && indices == other.indices && row_indices == other.row_indices &&
+           index_stride == other.index_stride;
+  }
+
   /// CSR itself, the transpose of CSC, or the blocks of BSR.
   CsrPattern<Index> compressed() const {
     if (is_flipped()) return {cols, rows, nnz, offsets, indices};

@@ -36,6 +36,11 @@ struct Outline {
   /// Whether equal indices put each value in the same place in both.
   bool is_stored_like(const Outline& other) const;
 
+  /// Whether they also have one shape and count.
+  bool is_same_as(const Outline& other) const {
+    return is_stored_like(other) && rows == other.rows && cols == other.cols && nnz == other.nnz;
+  }
+
   /// "CSR", or "BSR (2 x 3 blocks, row-major)".
   std::string describe_format() const;
 };

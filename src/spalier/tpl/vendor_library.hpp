@@ -5,6 +5,7 @@
 
 #include <spalier/formats/matrix_ref.hpp>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -98,6 +99,8 @@ struct VendorFacts {
   std::vector<VendorAlgorithm> sddmm_algorithms = {};
   std::vector<VendorAlgorithm> solve_algorithms = {};
   bool preferred_solves = false;
+  std::vector<VendorAlgorithm> spgemm_algorithms = {};  ///< the fastest first, the leanest last
+  bool preferred_spgemm = false;
 };
 
 /// T x = b on fixed arrays. T is CSR that holds one triangle alone, with every pivot. b and x are
@@ -122,6 +125,22 @@ class VendorSolver {
   /// After the matrix's values have changed. False if that needs a new analysis.
   virtual bool update_values(void* handle) = 0;
   virtual void solve(void* handle) = 0;
+};
+
+/// C = alpha A B. All three are zero-based CSR with 32-bit offsets and indices, and C is sorted.
+struct VendorSpgemm {
+  struct Entries {
+    void* indices;
+    void* values;
+  };
+
+  VendorMatrix a;
+  VendorMatrix b;
+  const void* alpha;  ///< on the host
+  void* offsets;      ///< of C
+  std::function<Array<unsigned char>(std::int64_t bytes)> allocate_buffer;
+  /// Is called once the entries of C are counted.
+  std::function<Entries(std::int64_t count)> allocate_entries;
 };
 
 /// A failed call throws `vendor_failure`, or `out_of_memory`.
@@ -163,6 +182,8 @@ class VendorLibrary {
   virtual std::int64_t spmm(Stage stage, void* handle, const DenseProduct& call) const = 0;
   virtual std::int64_t sddmm(Stage stage, void* handle, const DenseProduct& call) const = 0;
   virtual std::shared_ptr<VendorSolver> solver(const VendorSystem& system) const = 0;
+  /// Waits.
+  virtual void spgemm(void* handle, const VendorSpgemm& product, int algorithm) const = 0;
 };
 
 /// Specialised for each execution space that has a vendor's library.

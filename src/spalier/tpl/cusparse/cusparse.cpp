@@ -128,6 +128,15 @@ class Cusparse final : public VendorLibrary {
     return make_solver(system, describe(system.matrix));
   }
 
+  void spgemm(void* handle, const VendorSpgemm& product, int algorithm) const override {
+    VendorMatrix c = product.a;
+    c.cols = product.b.cols;
+    c.nnz = 0;
+    c.offsets.data = product.offsets;
+    c.indices = c.values = nullptr;
+    run_spgemm(handle, product, algorithm, {describe(product.a), describe(product.b), describe(c)});
+  }
+
  private:
   VendorFacts facts_{
       "cuSPARSE",
@@ -166,7 +175,15 @@ class Cusparse final : public VendorLibrary {
           {"cusparse-bsr-alg1", CUSPARSE_SDDMM_ALG_DEFAULT, false, Format::bsr},
 #endif
       },
-      {{"cusparse-solve", CUSPARSE_SPSV_ALG_DEFAULT, false}}};
+      {{"cusparse-solve", CUSPARSE_SPSV_ALG_DEFAULT, false}},
+      /*preferred_solves=*/false,
+      {
+          {"cusparse-spgemm-alg1", CUSPARSE_SPGEMM_DEFAULT, false},
+#if SPALIER_CUSPARSE_HAS_LEAN_SPGEMM
+          {"cusparse-spgemm-alg2", CUSPARSE_SPGEMM_ALG2, false},
+          {"cusparse-spgemm-alg3", CUSPARSE_SPGEMM_ALG3, false},
+#endif
+      }};
 };
 
 }  // namespace

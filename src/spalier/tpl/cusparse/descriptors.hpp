@@ -6,13 +6,18 @@
 
 #include <cusparse.h>
 
+#include <array>
+
+#define SPALIER_CUSPARSE_HAS_LEAN_SPGEMM (CUSPARSE_VERSION >= 12000)
+
 namespace spalier::detail::cusparse {
 
 inline void check(cusparseStatus_t status, const char* function) {
   if (status == CUSPARSE_STATUS_SUCCESS) return;
-  fail(
-      status == CUSPARSE_STATUS_ALLOC_FAILED ? ErrorCode::out_of_memory : ErrorCode::vendor_failure,
-      function, " failed: ", cusparseGetErrorString(status));
+  const bool ran_out =
+      status == CUSPARSE_STATUS_ALLOC_FAILED || status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES;
+  fail(ran_out ? ErrorCode::out_of_memory : ErrorCode::vendor_failure, function,
+       " failed: ", cusparseGetErrorString(status));
 }
 
 inline cudaDataType type_of(ValueKind kind) {
@@ -77,5 +82,9 @@ inline void set_pointer_mode(cusparseHandle_t handle, VendorScalars scalars) {
 
 /// `matrix` is the descriptor of the system's matrix, which the solver then owns.
 std::shared_ptr<VendorSolver> make_solver(const VendorSystem& system, VendorLibrary::Object matrix);
+
+/// `matrices` are the descriptors of A, of B, and of a C without entries.
+void run_spgemm(void* handle, const VendorSpgemm& product, int algorithm,
+                const std::array<VendorLibrary::Object, 3>& matrices);
 
 }  // namespace spalier::detail::cusparse

@@ -1,0 +1,184 @@
+// The symbolic phase of spgemm and spadd. It does not depend on the type of the values.
+#pragma once
+
+#include <spalier/dispatch/request.hpp>
+#include <spalier/dispatch/same_pattern.hpp>
+#include <spalier/dispatch/sparse_formula.hpp>
+#include <spalier/native/convert/target.hpp>
+#include <spalier/native/spadd/pattern.hpp>
+#include <spalier/native/spgemm/cpu/pattern.hpp>
+#include <spalier/native/spgemm/gpu/pattern.hpp>
+
+namespace spalier::detail {
+
+/// Where the pattern of a result goes.
+template <class Index>
+struct ResultPlace {
+  /// Throws `overflow` or `out_of_memory` if so many entries cannot fit.
+  std::function<void(std::int64_t entries)> check;
+  std::function<PatternArrays<Index>(std::int64_t rows, std::int64_t entries)> allocate;
+
+  /// For a target that outlives it. The arrays are also left in `arrays`.
+  template <class Exec, class Value>
+  static ResultPlace of(const Call& call, const Exec& exec, const CsrTarget<Value, Index>& target,
+                        CsrArrays<Value, Index>& arrays) {
+    return {[&](std::int64_t entries) {
+              target.check_count(call, entries);
+              check_memory(call, exec, join(entries, " entries"), entries,
+                           sizeof(Value) + sizeof(Index));
+            },
+            [&](std::int64_t rows, std::int64_t entries) {
+              arrays = target.allocate_pattern(rows, entries);
+              return PatternArrays<Index>{arrays.offsets, arrays.indices};
+            }};
+  }
+};
+
+/// The operands of a formula, checked and sorted. It keeps none of their arrays. All calls wait.
+template <class Exec, class Index>
+class SortedTerms {
+ public:
+  SortedTerms(const Call& call, const Exec& exec, const FormulaPattern<Index>& formula,
+              Hash hashing);
+
+  const FormulaShape& shape() const { return shape_; }
+  const SortedRows<Index>& rows(std::size_t term) const { return rows_[term]; }
+
+  /// `formula` is like the one that was given.
+  CsrPattern<Index> pattern(const FormulaPattern<Index>& formula, std::size_t term) const {
+    return rows_[term].pattern(formula.patterns[term]);
+  }
+
+  std::int64_t bytes() const;
+
+  /// Throws unless `formula` has the same patterns and adaptors. Needs the hashes.
+  void check_same(const Call& call, const Exec& exec, const FormulaPattern<Index>& formula) const;
+
+  /// The pattern of the result, or of its transpose if that is CSC.
+  CsrPattern<Index> find_result(const Exec& exec, const FormulaPattern<Index>& formula,
+                                Algorithm algorithm, const ResultPlace<Index>& place) const;
+
+  static CsrPattern<Index> unite(const Exec& exec, const CsrPattern<Index>& a,
+                                 const CsrPattern<Index>& b, Algorithm algorithm,
+                                 const ResultPlace<Index>& place);
+
+ private:
+  static CsrPattern<Index> multiply(const Exec& exec, const FactorPatterns<Index>& factors,
+                                    Algorithm algorithm, const ResultPlace<Index>& place);
+
+  /// Fills in `result` when it is called.
+  static AllocatePattern<Index> allocator_of(CsrPattern<Index>& result,
+                                             const ResultPlace<Index>& place) {
+    return [&](std::int64_t entries) {
+      place.check(entries);
+      const PatternArrays<Index> arrays = place.allocate(result.rows, entries);
+      result = {result.rows, result.cols, entries, arrays.offsets.reader(), arrays.indices};
+      return arrays;
+    };
+  }
+
+  /// Whether the second term has the very arrays of the first, as in a square.
+  static bool repeats_first(const FormulaPattern<Index>& formula, std::size_t term) {
+    return term == 1 && formula.patterns[1].is_same_as(formula.patterns[0]);
+  }
+
+  FormulaShape shape_;
+  std::vector<PatternFacts> facts_;
+  std::vector<SortedRows<Index>> rows_;
+};
+
+template <class Exec, class Index>
+SortedTerms<Exec, Index>::SortedTerms(const Call& call, const Exec& exec,
+                                      const FormulaPattern<Index>& formula, Hash hashing)
+    : shape_(formula) {
+  for (std::size_t term = 0; term < formula.terms.size(); ++term) {
+    const PatternRef<Index>& a = formula.patterns[term];
+    facts_.push_back(repeats_first(formula, term)
+                         ? facts_[0]
+                         : check_operand(call, exec, a, formula.terms[term].letter, hashing));
+    rows_.emplace_back(exec, a, facts_[term], formula.adaptors_of(term));
+  }
+}
+
+template <class Exec, class Index>
+std::int64_t SortedTerms<Exec, Index>::bytes() const {
+  std::int64_t total = 0;
+  for (const SortedRows<Index>& term : rows_) total += term.bytes();
+  return total;
+}
+
+template <class Exec, class Index>
+void SortedTerms<Exec, Index>::check_same(const Call& call, const Exec& exec,
+                                          const FormulaPattern<Index>& formula) const {
+  formula.check_like(call, shape_);
+  for (std::size_t term = 0; term < rows_.size(); ++term) {
+    const Outline& planned = shape_.terms[term].stored;
+    const Outline& first = shape_.terms[0].stored;
+    if (repeats_first(formula, term) && facts_[1].hash == facts_[0].hash &&
+        planned.is_same_as(first))
+      continue;
+    check_same_pattern(call, exec, formula.patterns[term], planned, facts_[term].hash, "the plan",
+                       formula.terms[term].letter);
+  }
+}
+
+template <class Exec, class Index>
+CsrPattern<Index> SortedTerms<Exec, Index>::find_result(const Exec& exec,
+                                                        const FormulaPattern<Index>& formula,
+                                                        Algorithm algorithm,
+                                                        const ResultPlace<Index>& place) const {
+  const FactorPatterns<Index> pair{pattern(formula, shape_.factor(0)),
+                                   pattern(formula, shape_.factor(1))};
+  if (shape_.kind == FormulaShape::Kind::sum) return unite(exec, pair.a, pair.b, algorithm, place);
+  if (rows_.size() == 2) return multiply(exec, pair, algorithm, place);
+
+  PositionArray offsets;
+  Array<Index> indices;
+  const auto allocate_product = [&](std::int64_t rows, std::int64_t entries) {
+    offsets = PositionArray("spalier::spgemm::product_offsets", exec, rows + 1, entries);
+    indices = allocate<Index>("spalier::spgemm::product_indices", exec, entries);
+    return PatternArrays<Index>{offsets.writer(), indices.data()};
+  };
+  return unite(exec, multiply(exec, pair, algorithm, {place.check, allocate_product}),
+               pattern(formula, 2), algorithm, place);
+}
+
+template <class Exec, class Index>
+CsrPattern<Index> SortedTerms<Exec, Index>::unite(const Exec& exec, const CsrPattern<Index>& a,
+                                                  const CsrPattern<Index>& b,
+                                                  [[maybe_unused]] Algorithm algorithm,
+                                                  const ResultPlace<Index>& place) {
+  CsrPattern<Index> result{a.rows, a.cols, 0, {}};
+  if constexpr (is_cpu<Exec>) {
+    if (algorithm == Algorithm::cpu_rows) {
+      cpu_union_pattern(exec, a, b, allocator_of(result, place));
+      return result;
+    }
+  }
+  gpu_union_pattern(exec, a, b, allocator_of(result, place));
+  return result;
+}
+
+template <class Exec, class Index>
+CsrPattern<Index> SortedTerms<Exec, Index>::multiply(const Exec& exec,
+                                                     const FactorPatterns<Index>& factors,
+                                                     Algorithm algorithm,
+                                                     const ResultPlace<Index>& place) {
+  CsrPattern<Index> result{factors.a.rows, factors.b.cols, 0, {}};
+  if (factors.a.nnz == 0 || factors.b.nnz == 0)
+    return unite(exec, result, result, algorithm, place);
+  if constexpr (is_cpu<Exec>) {
+    if (algorithm == Algorithm::cpu_rows) {
+      CpuProductPattern<Exec, Index>(exec, factors).run(allocator_of(result, place));
+      return result;
+    }
+  }
+  gpu_product_pattern(exec, factors, allocator_of(result, place));
+  return result;
+}
+
+#define SPALIER_INSTANCES_OF_SORTED_TERMS(linkage, Exec, Index) \
+  linkage template class SortedTerms<Exec, Index>;
+SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_SORTED_TERMS, extern)
+
+}  // namespace spalier::detail

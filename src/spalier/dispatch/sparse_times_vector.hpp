@@ -1,0 +1,96 @@
+// A matrix times a sparse vector. Its terms are listed as one row with repeats, which is then
+// sorted and merged as a conversion would.
+#pragma once
+
+#include <spalier/dispatch/native_only.hpp>
+#include <spalier/dispatch/same_pattern.hpp>
+#include <spalier/dispatch/sparse_formula.hpp>
+#include <spalier/native/check/vector.hpp>
+#include <spalier/native/convert/target.hpp>
+#include <spalier/native/spgemm/vector_terms.hpp>
+
+namespace spalier::detail {
+
+template <class Exec, class Value, class Entry, class Index>
+struct SparseTimesVector {
+  using Sum = SumOf<Value, Entry>;
+
+  /// The target gets a matrix of one row. Waits.
+  static void run(const Call& call, const Exec& exec, Scalar<Sum> alpha,
+                  const MatrixRef<Value, Index>& a, const Adaptors& adaptors,
+                  const VectorRef<const Entry, Index>& v, const CsrTarget<Sum, Index>& target,
+                  const Options& options);
+
+ private:
+  /// Unchecked, if they are the source's own.
+  static Listing<Index> list_columns(const Call& call, const Exec& exec, const PatternRef<Index>& a,
+                                     const Adaptors& adaptors) {
+    const Adaptors turned = adaptors.transposed();
+    if (a.format == (turned.reading.transpose ? Format::csc : Format::csr) && !turned.triangle &&
+        !settings().check)
+      return {a.compressed()};
+    return Lister<Exec, Index>::list_in_order(exec, a, check_operand(call, exec, a, "A"),
+                                              turned.reading.transpose, turned.triangle);
+  }
+};
+
+template <class Exec, class Value, class Entry, class Index>
+void SparseTimesVector<Exec, Value, Entry, Index>::run(
+    const Call& call, const Exec& exec, Scalar<Sum> alpha, const MatrixRef<Value, Index>& a,
+    const Adaptors& adaptors, const VectorRef<const Entry, Index>& v,
+    const CsrTarget<Sum, Index>& target, const Options& options) {
+  check_native_only(call, options);
+  const TermShape shape{"A", a, adaptors};
+  if (shape.cols() != v.size) {
+    call.fail(ErrorCode::invalid_size, shape.name(), " is ", shape.rows(), " x ", shape.cols(),
+              ", but v has the size ", v.size, " (expected ", shape.cols(), ")");
+  }
+  call.trace([&] {
+    return join(a.describe(adaptors.reading), "; ", v.describe(), "; on ", Exec::name(),
+                ": native");
+  });
+  VectorCheck<Exec, Index>::run(call, exec, v);
+  const Listing<Index> listing = list_columns(call, exec, a, adaptors);
+  const CsrPattern<Index>& columns = listing.pattern;
+
+  using Measure = MeasureColumns<Index>;
+  // Two offsets of the row of terms follow.
+  const auto first_terms = allocate<std::int64_t>("spalier::spmspv::first_terms", exec, v.nnz + 3);
+  typename Measure::value_type measured;
+  Kokkos::parallel_scan("spalier::spmspv::measure", Range<Exec>(exec, 0, v.nnz + 1),
+                        Measure{columns, v, first_terms.data()}, measured);
+  // What is wrong in a column that v names is wrong in A, whose own check says where.
+  if (measured[Measure::faults] > 0) check_operand(call, exec, a, "A");
+  const std::int64_t count = measured[Measure::terms];
+  const auto rows = allocate<Index>("spalier::spmspv::rows", exec, count);
+  const auto terms = allocate<Sum>("spalier::spmspv::terms", exec, count);
+  const MergedValues<Sum, Value> values{
+      {a.value_array(), listing.origins.reader(), adaptors.reading.conjugate},
+      {},
+      adaptors.has_unit_diagonal() ? a.nnz : -1};
+  walk_rows("spalier::spmspv::terms", exec,
+            CsrPattern<Index>{v.nnz, shape.rows(), count, {first_terms.data(), true}},
+            WriteTerms<Sum, Value, Entry, Index>{value_on_host(exec, alpha), columns, values, v,
+                                                 first_terms.data(), rows.data(), terms.data()});
+
+  const PositionWriter ends{first_terms.data() + v.nnz + 1, true, columns.base()};
+  for_each("spalier::spmspv::offsets", exec, 2, WriteOneLine{count, ends});
+  const PatternRef<Index> line =
+      as_pattern_ref(CsrPattern<Index>{1, shape.rows(), count, ends.reader(), rows.data()});
+  PatternFacts facts;
+  try {
+    facts = PatternCheck<Exec, Index>::run(call, exec, line);
+  } catch (const Error&) {
+    check_operand(call, exec, a, "A");
+    throw;
+  }
+  const Listing<Index> sorted = Lister<Exec, Index>::list_in_order(exec, line, facts, false, {});
+  const Merge<Exec, Index> merge(exec, sorted);
+  const CsrArrays<Sum, Index> z = target.allocate(1, merge.distinct());
+  const PositionArray first_repeats = merge.write(exec, z.offsets, z.indices);
+  sum_repeats(exec, ValueSource<Sum>({terms.data(), count, 1}, sorted.origins.reader(), false),
+              first_repeats.reader(), merge.distinct(), z.values);
+  fence(exec, "spalier::spmspv");
+}
+
+}  // namespace spalier::detail

@@ -1,0 +1,44 @@
+// The constants of the GPU's sparse times sparse. None changes a pattern, or a reproducible sum.
+#pragma once
+
+namespace spalier::detail::spgemm_tuning {
+
+/// Products that a lane has in flight.
+inline constexpr int unroll = 4;
+
+/// One thread merges a row of up to so many rows of B, each of which takes three registers, and up
+/// to so many products, for which the other lanes of its group may have to wait.
+inline constexpr int merged_rows = 8;
+inline constexpr int merged_products = 128;
+
+/// The columns that such a thread collects before its group writes them out in runs.
+inline constexpr int staged_columns = 16;
+
+/// The columns of a hashed row that each lane can sort. The table has twice as many slots.
+inline constexpr int sorted_per_lane = 16;
+
+/// A bitmap beats hashing and sorting until a row spans this many columns for each product.
+inline constexpr int bitmap_columns_per_product = 256;
+
+/// A row of more products, for each lane of a group, takes a team, lest it finish long after the
+/// rest.
+inline constexpr int group_products_per_lane = 512;
+
+/// The lane groups of such a team, and the words of its bitmap for each of its threads.
+inline constexpr int team_groups = 8;
+inline constexpr int window_words_per_thread = 24;
+
+/// The entries of C whose values a group sums, for each lane. Larger tiles cut fewer rows, and
+/// leave less of the L1 cache to B.
+inline constexpr int tile_per_lane = 8;
+
+/// A small C gets smaller tiles, down to this size, until there are this many.
+inline constexpr int smallest_tile = 4;
+inline constexpr int wanted_tiles = 8192;
+
+/// Lane groups that must fit one multiprocessor: with a row each, in teams, and while summing.
+inline constexpr int resident_pattern_groups = 40;
+inline constexpr int resident_team_groups = 32;
+inline constexpr int resident_value_groups = 32;
+
+}  // namespace spalier::detail::spgemm_tuning

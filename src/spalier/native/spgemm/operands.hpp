@@ -1,0 +1,42 @@
+// What the kernels of sparse times sparse take. Every matrix is strictly sorted CSR, of any base.
+// A *product* is one term a(i, k) b(k, j).
+#pragma once
+
+#include <spalier/core/numbers.hpp>
+#include <spalier/formats/patterns.hpp>
+
+#include <functional>
+
+namespace spalier::detail {
+
+/// Both have entries.
+template <class Index>
+struct FactorPatterns {
+  CsrPattern<Index> a;
+  CsrPattern<Index> b;
+};
+
+/// Each stored c(i, j) = alpha (A B)(i, j) + beta c(i, j). Products that C has no entry for are
+/// dropped. All three have entries.
+template <class Sum, class Index>
+struct SampledProduct {
+  Sum alpha;
+  CsrRef<Sum, Index> a;
+  CsrRef<Sum, Index> b;
+  Sum beta;
+  CsrPattern<Index> c;
+  Sum* values;
+};
+
+/// The arrays of a pattern that a kernel is to fill in.
+template <class Index>
+struct PatternArrays {
+  PositionWriter offsets;  ///< its base is that of the indices too
+  Index* indices;
+};
+
+/// Gives the arrays for so many entries, or throws.
+template <class Index>
+using AllocatePattern = std::function<PatternArrays<Index>(std::int64_t entries)>;
+
+}  // namespace spalier::detail

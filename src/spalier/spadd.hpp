@@ -1,0 +1,38 @@
+// spadd: the sum of two sparse matrices, at once or in two phases.
+//
+// The operands, the types of the result and the errors are as for `spgemm`. Results are the same
+// bits on every run. Each call checks the indices, and waits.
+#pragma once
+
+#include <spalier/sparse_plan.hpp>
+
+namespace spalier {
+
+/// A new sorted matrix alpha A + beta B, on the union of the patterns.
+template <class Index = void, class Offset = void, class Exec, class Alpha, class First, class Beta,
+          class Second>
+auto spadd(const Exec& exec, const Alpha& alpha, const First& A, const Beta& beta, const Second& B,
+           const Options& options = {}) {
+  return detail::build_sparse<Index, Offset>("spadd", detail::FormulaShape::Kind::sum, exec, alpha,
+                                             beta, options, A, B);
+}
+
+/// An SpaddPlan of that union. It reads no values, and keeps nothing of A or B.
+template <class Index = void, class Offset = void, class Exec, class First, class Second>
+auto spadd_symbolic(const Exec& exec, const First& A, const Second& B,
+                    const Options& options = {}) {
+  return detail::SparsePlanAccess::symbolic<detail::FormulaShape::Kind::sum, Index, Offset>(
+      "spadd_symbolic", exec, options, A, B);
+}
+
+/// Overwrites C's values with those of alpha A + beta B. The operands are as for `spgemm_numeric`.
+template <class Exec, class Matrix, class Alpha, class First, class Beta, class Second,
+          class Result>
+void spadd_numeric(const Exec& exec,
+                   const SparsePlan<detail::FormulaShape::Kind::sum, Matrix, Exec>& plan,
+                   const Alpha& alpha, const First& A, const Beta& beta, const Second& B,
+                   const Result& C, const Options& options = {}) {
+  detail::SparsePlanAccess::numeric("spadd_numeric", exec, plan, alpha, beta, C, options, A, B);
+}
+
+}  // namespace spalier

@@ -1,0 +1,99 @@
+// spgemm: sparse times sparse, at once, in two phases, or on a mask.
+//
+// A, B and D are matrices of any format, with any adaptors, triangles included. They may be
+// unsorted, have repeats, and differ in base, offset type and value type; their indices have one
+// width. Sums have the widest value type, at least single precision. Scalars are as for `spmv`.
+//
+// Patterns never depend on values, so an entry whose terms cancel stays stored. On a GPU the last
+// bits of a sum may differ from run to run, unless Options::reproducible is set.
+//
+// Each call checks the indices, throws `invalid_size`, `invalid_pattern`, `invalid_value` or
+// `not_supported` before it writes, and waits.
+#pragma once
+
+#include <spalier/sparse_plan.hpp>
+
+namespace spalier {
+
+/// A new matrix alpha A B: sorted, with the base of `options`, and CSR unless A and B are CSC
+/// without adaptors. It has the inputs' value type, or if they differ that of the sums, and their
+/// widest offset type, unless the call names another: spgemm<int, std::int64_t>(exec, alpha, A, B).
+///
+/// Throws `overflow` or `out_of_memory`, with the size, if the result cannot fit.
+template <class Index = void, class Offset = void, class Exec, class Alpha, class Left, class Right>
+auto spgemm(const Exec& exec, const Alpha& alpha, const Left& A, const Right& B,
+            const Options& options = {}) {
+  return detail::build_sparse<Index, Offset>("spgemm", detail::FormulaShape::Kind::product, exec,
+                                             alpha, 0, options, A, B);
+}
+
+/// alpha A B + beta D, on the union of the patterns.
+template <class Index = void, class Offset = void, class Exec, class Alpha, class Left, class Right,
+          class Beta, class Addend>
+auto spgemm(const Exec& exec, const Alpha& alpha, const Left& A, const Right& B, const Beta& beta,
+            const Addend& D, const Options& options = {}) {
+  return detail::build_sparse<Index, Offset>("spgemm", detail::FormulaShape::Kind::product, exec,
+                                             alpha, beta, options, A, B, D);
+}
+
+/// An SpgemmPlan of the pattern of A B. It reads no values, and keeps nothing of A or B. Throws as
+/// `spgemm` does.
+template <class Index = void, class Offset = void, class Exec, class Left, class Right>
+auto spgemm_symbolic(const Exec& exec, const Left& A, const Right& B, const Options& options = {}) {
+  return detail::SparsePlanAccess::symbolic<detail::FormulaShape::Kind::product, Index, Offset>(
+      "spgemm_symbolic", exec, options, A, B);
+}
+
+/// The same for A B + D.
+template <class Index = void, class Offset = void, class Exec, class Left, class Right,
+          class Addend>
+auto spgemm_symbolic(const Exec& exec, const Left& A, const Right& B, const Addend& D,
+                     const Options& options = {}) {
+  return detail::SparsePlanAccess::symbolic<detail::FormulaShape::Kind::product, Index, Offset>(
+      "spgemm_symbolic", exec, options, A, B, D);
+}
+
+/// Overwrites C's values with those of alpha A B. A and B are stored and adapted as for the plan,
+/// and C has the pattern of plan.make_result(exec); if not, it throws `invalid_pattern`. C's values
+/// may share no memory with an input.
+template <class Exec, class Matrix, class Alpha, class Left, class Right, class Result>
+void spgemm_numeric(const Exec& exec,
+                    const SparsePlan<detail::FormulaShape::Kind::product, Matrix, Exec>& plan,
+                    const Alpha& alpha, const Left& A, const Right& B, const Result& C,
+                    const Options& options = {}) {
+  detail::SparsePlanAccess::numeric("spgemm_numeric", exec, plan, alpha, 0, C, options, A, B);
+}
+
+/// The same with alpha A B + beta D, for a plan that was made with D.
+template <class Exec, class Matrix, class Alpha, class Left, class Right, class Beta, class Addend,
+          class Result>
+void spgemm_numeric(const Exec& exec,
+                    const SparsePlan<detail::FormulaShape::Kind::product, Matrix, Exec>& plan,
+                    const Alpha& alpha, const Left& A, const Right& B, const Beta& beta,
+                    const Addend& D, const Result& C, const Options& options = {}) {
+  detail::SparsePlanAccess::numeric("spgemm_numeric", exec, plan, alpha, beta, C, options, A, B, D);
+}
+
+/// Each stored c(i, j) = alpha (A B)(i, j) + beta c(i, j), without forming the rest of the product.
+/// C is CSR, in any order; repeated entries are each updated alone. Its values may share no memory
+/// with an input, but its pattern may be an input's.
+template <class Exec, class Alpha, class Left, class Right, class Beta, class Mask>
+void spgemm_masked(const Exec& exec, const Alpha& alpha, const Left& A, const Right& B,
+                   const Beta& beta, const Mask& C, const Options& options = {}) {
+  using detail::Unwrapped, detail::ValueOf;
+  if constexpr (detail::accepts_sparse_operands<Exec, Left, Right>()) {
+    if constexpr (detail::accepts_sparse_output<Exec, detail::Format::csr, Mask, Left, Right>()) {
+      using Sum = detail::SumOf<ValueOf<Unwrapped<Left>>, ValueOf<Unwrapped<Right>>, ValueOf<Mask>>;
+      if constexpr (detail::accepts_sparse_scalars<Exec, Sum, Alpha, Beta>()) {
+        const detail::Call call("spgemm_masked");
+        detail::SparseNumeric<Exec, Sum, detail::IndexOf<Mask>>::mask(
+            call, exec,
+            detail::formula_of<Exec, Sum>(call, detail::FormulaShape::Kind::product, false, alpha,
+                                          beta, A, B),
+            detail::as_sparse_result<Sum>(exec, C), options);
+      }
+    }
+  }
+}
+
+}  // namespace spalier
