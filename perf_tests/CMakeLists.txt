@@ -18,8 +18,13 @@ option(SPALIER_BENCH_ALL_TYPES "Build spalier-bench for complex values, and its 
 
 add_executable(spalier-bench
   arguments.cpp conversion_benchmark.cpp generators.cpp loader.cpp machine.cpp main.cpp race.cpp result.cpp
-  sddmm_benchmark.cpp solve_benchmark.cpp spmm_benchmark.cpp spmv_benchmark.cpp suite.cpp trial.cpp vector_benchmark.cpp
+  sddmm_benchmark.cpp solve_benchmark.cpp spgemm_benchmark.cpp spmm_benchmark.cpp spmv_benchmark.cpp
+  suite.cpp trial.cpp vector_benchmark.cpp
   contenders/spalier.cpp contenders/spalier_sddmm.cpp contenders/spalier_solve.cpp contenders/spalier_spmm.cpp)
+option(SPALIER_BENCH_QUICK_BUILD "Optimise spalier-bench less, to test it and not to time anything" OFF)
+if(SPALIER_BENCH_QUICK_BUILD)
+  target_compile_options(spalier-bench PRIVATE -O1)
+endif()
 find_package(Threads REQUIRED)
 target_link_libraries(spalier-bench PRIVATE Spalier::spalier benchmark::benchmark Threads::Threads)
 target_compile_definitions(spalier-bench PRIVATE SPALIER_MATRIX_DIR="${SPALIER_MATRIX_DIR}"
@@ -59,8 +64,11 @@ elseif(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND NOT Kokkos_ENABLE_SY
   find_package(MKL QUIET CONFIG)
 endif()
 spalier_bench_peer(cusparse CUDA::cusparse ${SPALIER_HAS_CUSPARSE} contenders/cusparse_conversion.cpp
-                   contenders/cusparse_dense.cpp contenders/cusparse_solve.cpp contenders/cusparse_vector.cpp)
+                   contenders/cusparse_dense.cpp contenders/cusparse_solve.cpp contenders/cusparse_spgemm.cpp
+                   contenders/cusparse_vector.cpp)
 spalier_bench_peer(kokkos_kernels Kokkos::kokkoskernels ON contenders/kokkos_kernels_solve.cpp)
+# It takes minutes to compile for a GPU, where the vendor is the peer.
+spalier_bench_peer(kokkos_kernels_spgemm Kokkos::kokkoskernels ${on_cpu})
 spalier_bench_peer(mkl MKL::MKL ${on_cpu})
 spalier_bench_peer(eigen Eigen3::Eigen ${on_cpu})
 spalier_bench_peer(serial_loop Kokkos::kokkos ${on_cpu})

@@ -15,6 +15,7 @@ const std::map<std::string, std::vector<std::string>> op_names{
     {"sddmm", {"normal"}},
     {"spsv", {"normal"}},
     {"spsm", {"normal"}},
+    {"spgemm", {"square", "galerkin"}},
     {"convert",
      {"transpose", "from-coo", "from-shuffled-coo", "from-dense", "from-dense-by-columns", "to-coo",
       "to-ell", "to-bsr", "assemble"}},
@@ -107,8 +108,8 @@ void check_that_options_apply(const Arguments& arguments, const Lists& lists) {
   const bool is_dense = has_dense_matrices(arguments);
   if (!is_product(arguments) && (lists.formats != "csr" || arguments.type != "double"))
     throw std::invalid_argument("--format and --type are for spmv, spmm and sddmm");
-  if (!is_product(arguments) && !is_solve(arguments) && !arguments.algorithm.empty())
-    throw std::invalid_argument("--algorithm is for spmv, spmm, sddmm, spsv and spsm");
+  if (is_one_of(arguments, {"convert", "vector"}) && !arguments.algorithm.empty())
+    throw std::invalid_argument("--algorithm is not for convert or vector");
   if (!is_dense && (!lists.columns.empty() || !lists.layouts.empty()))
     throw std::invalid_argument("--columns and --layout are for spmm, sddmm and spsm");
   if (!is_one_of(arguments, {"spmm", "sddmm"}) && lists.batches != "1")
@@ -142,7 +143,7 @@ std::vector<Case> cases_of(const Arguments& arguments, Lists lists) {
   std::vector<std::string> ops = op_names.at(arguments.operation);
   if (!lists.ops.empty()) {
     ops = choices("--op", lists.ops, ops);
-  } else if (is_product(arguments)) {
+  } else if (is_product(arguments) || arguments.operation == "spgemm") {
     ops.resize(1);
   }
   const bool is_spsm = arguments.operation == "spsm";
@@ -243,6 +244,9 @@ OPERATION, with the values of --op, is one of
   spsv               normal: T x = b, where T is the lower triangle of a square matrix, and each
                      diagonal entry is 1 plus its row's absolute sum. Set-up is the analysis
   spsm               the same: T X = B
+  spgemm             square (the default): A A, or A times its transpose if it is not square;
+                     galerkin: R (A P), where P is a smoothed aggregation of A, and R its transpose.
+                     Memory is the peak workspace, over the size of the factors and the result
   convert            transpose, from-coo, from-shuffled-coo, from-dense, from-dense-by-columns,
                      to-coo, to-ell, to-bsr, assemble (default: all). The other side is CSR
   vector             gather, scatter, axpby, rot, dot (default: all). The sparse vector is the
@@ -257,7 +261,8 @@ MATRIX is one of
   NAME-repeated      a real matrix, repeated along the diagonal to 20 million entries
   generated, repeated, large (those two), real, suite (those three), blocked, random, learning
                      sets of these. A set leaves out what a format does not suit, and for
-                     a solve the matrices that are repeated or not square
+                     a solve the matrices that are repeated or not square. For spgemm they have
+                     rmat-16, 40 copies of rajat01 and one of musae_github
 
 Options:
   --op=OP,...        see above
@@ -276,9 +281,10 @@ Options:
   --backend=NAME,... )" +
          listed(built_backends()) + R"( (default: all)
   --algorithm=NAME   force an algorithm on Spalier's prepared matrix or triangle, or on its plain
-                     call where nothing is prepared (sddmm and batches)
+                     call where nothing is prepared (sddmm, spgemm and batches)
   --matrices=DIR     the folder of the real matrices
-  --shrink           cut the generated set to about 20 million entries, for a CPU
+  --shrink           cut the generated set to about 20 million entries, for a CPU; for spgemm,
+                     the large set to 5 million
   --repeats=N        timed samples of each library (default: 15)
   --bandwidth=N      take a copy to move N GB/s, for the floor (default: measure it)
   --json=FILE        also write the results as JSON
@@ -310,9 +316,10 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
   if (op_names.count(operands[0]) == 0)
     throw std::invalid_argument(
         "the operation \"" + operands[0] +
-        "\" is unknown (known: spmv, spmm, sddmm, spsv, spsm, convert, vector)");
+        "\" is unknown (known: spmv, spmm, sddmm, spsv, spsm, spgemm, convert, vector)");
   if (operands.size() == 1) throw std::invalid_argument("name a matrix after " + operands[0]);
   arguments.operation = operands[0];
+  suite.squared = arguments.operation == "spgemm";
   arguments.cases = cases_of(arguments, lists);
   for (auto word = operands.begin() + 1; word != operands.end(); ++word)
     add_problems(*word, suite, arguments);

@@ -9,6 +9,7 @@ Result benchmark_spmv(const Trial& trial);
 Result benchmark_spmm(const Trial& trial);
 Result benchmark_sddmm(const Trial& trial);
 Result benchmark_solve(const Trial& trial);
+Result benchmark_spgemm(const Trial& trial);
 Result benchmark_conversion(const Trial& trial);
 Result benchmark_vector(const Trial& trial);
 

@@ -90,8 +90,9 @@ struct Contender {
   std::string library;  ///< as in --backend
   /// "plain" has no set-up; "prepared" has; "explicit" is prepared on op(A) as a matrix of its own;
   /// "narrow" is prepared in single precision; "by-column" is an SpMV or SpSV for each column;
-  /// "looped" is a call for each member of a batch. Where a library has several contenders in one
-  /// mode, the fastest is reported.
+  /// "looped" is a call for each member of a batch; "whole" is SpGEMM from the start to a sorted
+  /// result, and "numeric" its second phase. Where a library has several contenders in one mode,
+  /// the fastest is reported.
   std::string mode;
   std::function<Runner()> set_up;  ///< is timed; throws if the library cannot do the call
   std::string name = {};           ///< tells its failure from another's in the same mode

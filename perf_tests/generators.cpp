@@ -106,6 +106,34 @@ Pattern random_square(int n, int percent) {
   return a;
 }
 
+Pattern smoothed_aggregation(const Pattern& a) {
+  std::vector<int> aggregates(a.rows, -1);
+  const auto is_taken = [&](int row) { return aggregates[row] >= 0; };
+  const auto begin = [&](int row) { return a.indices.begin() + a.offsets[row]; };
+  Pattern p{a.rows, 0, {0}, {}};
+  for (int row = 0; row < a.rows; ++row) {
+    if (is_taken(row) || std::any_of(begin(row), begin(row + 1), is_taken)) continue;
+    std::for_each(begin(row), begin(row + 1), [&](int other) { aggregates[other] = p.cols; });
+    aggregates[row] = p.cols++;
+  }
+  std::vector<int> joined = aggregates;
+  for (int row = 0; row < a.rows; ++row) {
+    if (!is_taken(row))
+      joined[row] = aggregates[*std::find_if(begin(row), begin(row + 1), is_taken)];
+  }
+  for (int row = 0; row < a.rows; ++row) {
+    p.indices.push_back(joined[row]);
+    std::for_each(begin(row), begin(row + 1), [&](int other) {
+      if (joined[other] != p.indices.back()) p.indices.push_back(joined[other]);
+    });
+    const auto first = p.indices.begin() + p.offsets.back();
+    std::sort(first, p.indices.end());
+    p.indices.erase(std::unique(first, p.indices.end()), p.indices.end());
+    p.offsets.push_back(static_cast<int>(p.nnz()));
+  }
+  return p;
+}
+
 Pattern repeated(const Pattern& block, std::int64_t entries) {
   Pattern a;
   for (; a.nnz() < entries; a.cols += block.cols) {

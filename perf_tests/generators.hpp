@@ -17,6 +17,11 @@ Pattern uniform(int scale);
 /// n x n, with each entry stored at that percentage, and a diagonal.
 Pattern random_square(int n, int percent);
 
+/// The prolongator of a multigrid level. A row that is still free, and all of whose neighbours are,
+/// forms an aggregate with them; the others join a neighbour's. Each row then gets the aggregates
+/// of all its neighbours, as after one step of smoothing.
+Pattern smoothed_aggregation(const Pattern& a);
+
 /// Copies of a pattern along the diagonal, as many as reach `entries`.
 Pattern repeated(const Pattern& block, std::int64_t entries);
 

@@ -19,6 +19,7 @@ void export_counters(const Result& result, const Case& one, benchmark::State& st
                     {"floor_bytes", result.floor_bytes},
                     {"bandwidth", result.bandwidth}};
   if (result.levels > 0) state.counters["levels"] = result.levels;
+  if (result.result_entries > 0) state.counters["result_entries"] = result.result_entries;
   if (one.columns > 0) state.counters.insert({{"columns", one.columns}, {"batch", one.batch}});
   for (const Measurement& m : result.measurements) {
     const std::string prefix = m.library + "." + m.mode + ".";
@@ -41,6 +42,7 @@ Result benchmark_operation(const Trial& trial) {
   if (operation == "spmm") return benchmark_spmm(trial);
   if (operation == "sddmm") return benchmark_sddmm(trial);
   if (operation == "spsv" || operation == "spsm") return benchmark_solve(trial);
+  if (operation == "spgemm") return benchmark_spgemm(trial);
   return operation == "convert" ? benchmark_conversion(trial) : benchmark_vector(trial);
 }
 

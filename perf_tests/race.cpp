@@ -9,6 +9,8 @@ namespace {
 /// A sample is a run of calls back to back, long enough that the fence at its end hardly counts.
 constexpr double sample_seconds = 2e-3;
 constexpr int set_up_samples = 3;
+/// A call that takes longer is a sample by itself, and what came before it hardly counts.
+constexpr double long_call_seconds = 0.1;
 /// A set-up that takes longer is timed once: being the first adds little to it.
 constexpr double long_set_up_seconds = 2;
 
@@ -32,11 +34,14 @@ double median_time(const std::function<void()>& call, int count) {
   return quantile(samples, 0.5);
 }
 
-/// A count must fill a sample twice, or one stall would leave a short call with short samples.
+/// 0 for a long call. A count must fill a sample twice, or one stall would leave a short call with
+/// short samples.
 int calls_in_sample(const std::function<void()>& call) {
   int calls = 1;
   for (int filled = 0; filled < 2;) {
-    if (time_calls(call, calls) * calls >= sample_seconds) {
+    const double seconds = time_calls(call, calls);
+    if (calls == 1 && seconds >= long_call_seconds) return 0;
+    if (seconds * calls >= sample_seconds) {
       ++filled;
     } else {
       filled = 0;
@@ -85,8 +90,8 @@ Entrant enter(const Contender& contender,
     check(entrant.runner.run_for_check ? entrant.runner.run_for_check : entrant.runner.run);
     entrant.calls = calls_in_sample(entrant.runner.run);
     m.detail = entrant.runner.detail;
-    m.bytes = entrant.runner.bytes;
-    m.bytes_in_use = entrant.runner.bytes_now ? entrant.runner.bytes_now() : m.bytes;
+    m.bytes_in_use = entrant.runner.bytes_now ? entrant.runner.bytes_now() : entrant.runner.bytes;
+    m.bytes = entrant.runner.bytes > 0 ? entrant.runner.bytes : m.bytes_in_use;
   } catch (const std::exception& error) {
     m.failure = (contender.name.empty() ? "" : contender.name + ": ") + error.what();
   }
@@ -123,8 +128,8 @@ std::vector<Measurement> race(benchmark::State& state, const std::vector<Contend
   while (state.KeepRunning()) {
     for (Entrant& entrant : entrants) {
       if (!entrant.measurement.failure.empty()) continue;
-      warm_up(entrant.runner.run, entrant.calls);
-      entrant.samples.push_back(time_calls(entrant.runner.run, entrant.calls));
+      if (entrant.calls > 0) warm_up(entrant.runner.run, entrant.calls);
+      entrant.samples.push_back(time_calls(entrant.runner.run, std::max(entrant.calls, 1)));
     }
     state.SetIterationTime(entrants[0].samples.empty() ? 0 : entrants[0].samples.back());
   }

@@ -59,6 +59,8 @@ std::string table_of(const Result& result) {
       << (result.levels > 0
               ? " in " + fixed(result.levels, 0, result.levels > 1 ? " levels" : " level")
               : "")
+      << (result.result_entries > 0 ? ", and " + fixed(result.result_entries, 0) + " in the result"
+                                    : "")
       << "; floor " << duration(floor) << '\n';
   print_row(out, "",
             {"time", "+-", "GFLOP/s", "GB/s", "floor", "speed-up", "set-up", "pays at", "memory"});
@@ -77,7 +79,8 @@ std::string table_of(const Result& result) {
          result.flops > 0 ? fixed(result.flops / m.seconds / 1e9, 1) : "",
          fixed(result.floor_bytes / m.seconds / 1e9, 1), fixed(100 * floor / m.seconds, 0, "%"),
          peer != nullptr ? fixed(peer->seconds / m.seconds, 2, "x") : "",
-         m.mode == "plain" ? "" : duration(m.set_up_seconds), pay_off(result, m),
+         m.mode == "plain" || m.mode == "whole" ? "" : duration(m.set_up_seconds),
+         pay_off(result, m),
          m.bytes > 0 && m.mode != "plain" ? fixed(m.bytes / result.csr_bytes, 2, "x") : ""});
   }
   if (peer != nullptr)

@@ -23,9 +23,11 @@ struct Measurement {
 struct Result {
   std::string title;
   double rows = 0, cols = 0, nnz = 0;
-  double levels = 0;  ///< of a triangle; 0 for other operations
+  double levels = 0;          ///< of a triangle; 0 for other operations
+  double result_entries = 0;  ///< of SpGEMM
   double flops = 0;
-  double csr_bytes = 0;
+  double csr_bytes =
+      0;  ///< what memory is measured against; for SpGEMM, the factors and the result
   double floor_bytes = 0;  ///< each input and output once, with a sparse matrix as CSR
   double bandwidth = 0;    ///< of a copy, in bytes read and written per second
   std::vector<Measurement> measurements;

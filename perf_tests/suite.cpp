@@ -84,20 +84,37 @@ Problem generated(const std::string& family, int size, int factor = 0) {
 Problem repeated_file(const std::string& name, const SuiteSettings& settings) {
   for (const fs::path& path : matrix_files(settings)) {
     if (matrix_name(path) != name) continue;
-    return {name + "-repeated", "repeated",
-            [path] { return repeated(read_pattern(path), repeated_entries); }};
+    const int copies = !settings.squared        ? 0
+                       : name == "rajat01"      ? 40
+                       : name == "musae_github" ? 1
+                                                : 0;
+    const std::int64_t entries =
+        settings.squared && settings.shrink ? repeated_entries / 4 : repeated_entries;
+    return {name + "-repeated", "repeated", [=] {
+              const Pattern block = read_pattern(path);
+              return repeated(block, copies > 0 ? copies * block.nnz() : entries);
+            }};
   }
   throw std::invalid_argument("there is no matrix " + name + " in " + settings.matrix_dir);
+}
+
+std::vector<Problem> generated_set(const SuiteSettings& settings) {
+  const bool shrink = settings.shrink;
+  if (settings.squared && shrink) {
+    return {generated("7pt", 90), generated("27pt", 58), generated("elasticity", 28),
+            generated("rmat", 16), generated("uniform", 19)};
+  }
+  const int scale = settings.squared ? 16 : 21;
+  return {generated("7pt", shrink ? 144 : 192), generated("27pt", 96),
+          generated("elasticity", shrink ? 45 : 56), generated("rmat", shrink ? 20 : scale),
+          generated("uniform", 21)};
 }
 
 std::vector<Problem> set_named(const std::string& set, const SuiteSettings& settings) {
   std::vector<Problem> problems;
   const bool large = set == "suite" || set == "large";
   if (large || set == "generated") {
-    const bool shrink = settings.shrink;
-    problems = {generated("7pt", shrink ? 144 : 192), generated("27pt", 96),
-                generated("elasticity", shrink ? 45 : 56), generated("rmat", shrink ? 20 : 21),
-                generated("uniform", 21)};
+    problems = generated_set(settings);
     for (Problem& problem : problems) problem.set = "generated";
   }
   if (set == "blocked") {

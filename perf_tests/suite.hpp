@@ -27,6 +27,9 @@ struct Problem {
 struct SuiteSettings {
   std::string matrix_dir;  ///< holds the real matrices; may be empty
   bool shrink = false;     ///< cut the generated matrices of a set to about 20 million entries
+  /// For SpGEMM: the skewed matrices are small enough for their squares to fit, and `shrink` cuts
+  /// the others, repeated ones too, to about 5 million entries.
+  bool squared = false;
 };
 
 /// The problems that a word on the command line stands for. Throws std::invalid_argument.

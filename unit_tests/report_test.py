@@ -158,6 +158,20 @@ class Report(unittest.TestCase):
             self.assertEqual(text.count("| rmat-7 | "), 4)
             self.assertIn(f"{operation} 3 column-major, batch of 2**", text)
 
+    def test_compares_both_phases_of_spgemm_with_the_peers_whole_product(self) -> None:
+        counters = {"native.whole.bytes": 25, "vendor.whole.seconds": 6e-3, "vendor.whole.bytes": 300}
+        for mode, seconds in (("whole", 2e-3), ("numeric", 1e-3)):
+            counters.update({f"native.{mode}.seconds": seconds, f"native.{mode}.spread": 0})
+        text = report(self.write([{**entry("", counters), "name": "spgemm/a/square/double"}], 0)).stdout
+        self.assertIn("| a | 2000 ± 0% | 25% | 1000 ± 0% | 50% | 3.00 | 6.00 | 0.25 | 3.00 |", text)
+
+    def test_reads_what_the_benchmark_writes_of_spgemm(self) -> None:
+        options = ["--op=square,galerkin", "--repeats=1", "--bandwidth=10", f"--json={self.json}"]
+        table = subprocess.run([BENCH, "spgemm", "7pt-3", "rmat-7", *options], capture_output=True, text=True, check=True).stdout
+        self.assertIn("27 x 27, 135 entries, and 333 in the result", table)
+        self.assertNotIn("FAILED", table)
+        self.assertEqual(report(self.json).stdout.count("| rmat-7 | "), 2)
+
     def test_reads_what_the_benchmark_writes_of_solves(self) -> None:
         for operation, titles in (("spsv", ["spsv"]), ("spsm", ["spsm 16 row-major", "spsm 16 column-major"])):
             command = [BENCH, operation, "7pt-5", "rmat-7", "--repeats=1", "--bandwidth=10", f"--json={self.json}"]

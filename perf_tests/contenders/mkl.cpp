@@ -1,6 +1,7 @@
 // MKL's inspector-executor products and solves: as they come, and after mkl_sparse_optimize with a
 // hint of many calls.
 #include "../solves.hpp"
+#include "../sparse_products.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the names are MKL's
 #define MKL_Complex8 Kokkos::complex<float>
@@ -135,6 +136,25 @@ Runner mkl_runner(const MatrixSolve& solve, bool optimize) {
   }};
 }
 
+SparseResult multiply(const CsrMatrix<double>& a, const CsrMatrix<double>& b, bool sorted) {
+  sparse_matrix_t raw = nullptr;
+  check(mkl_sparse_spmm(as_stored, describe(a).get(), describe(b).get(), &raw));
+  const std::shared_ptr<sparse_matrix> c(raw, mkl_sparse_destroy);
+  if (sorted) check(mkl_sparse_order(raw));
+  sparse_index_base_t base{};
+  int rows = 0;
+  int cols = 0;
+  int* begins = nullptr;
+  int* ends = nullptr;
+  int* indices = nullptr;
+  double* values = nullptr;
+  check(mkl_sparse_d_export_csr(raw, &base, &rows, &cols, &begins, &ends, &indices, &values));
+  if (ends != begins + 1) throw std::runtime_error("MKL's result is not CSR of three arrays");
+  return {{rows, cols, Kokkos::View<int*>(begins, rows + 1),
+           Kokkos::View<int*>(indices, begins[rows]), Kokkos::View<double*>(values, begins[rows])},
+          c};
+}
+
 template <class Call>
 void add_both_modes(const Call& call, std::vector<Contender>& contenders) {
   mkl_set_num_threads(Exec().concurrency());
@@ -168,6 +188,11 @@ void add_mkl(const VectorSolve& solve, std::vector<Contender>& contenders) {
 
 void add_mkl(const MatrixSolve& solve, std::vector<Contender>& contenders) {
   add_both_modes(solve, contenders);
+}
+
+void add_mkl(std::vector<Multiplier>& multipliers) {
+  mkl_set_num_threads(Exec().concurrency());
+  multipliers.push_back({"mkl", "mkl_sparse_spmm", multiply});
 }
 
 #define INSTANTIATE(Value)                                               \
