@@ -1,8 +1,7 @@
-add_executable(first_program first_program.cpp)
-target_link_libraries(first_program PRIVATE Spalier::spalier)
-
-add_executable(graph_attention graph_attention.cpp)
-target_link_libraries(graph_attention PRIVATE Spalier::spalier)
+foreach(example first_program galerkin_product graph_attention triangle_count)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE Spalier::spalier)
+endforeach()
 
 if(TARGET Kokkos::kokkoskernels)
   foreach(solver conjugate_gradient ilu_bicgstab)

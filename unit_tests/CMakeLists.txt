@@ -17,7 +17,7 @@ endif()
 
 add_executable(spalier-tests
   support/dense_products.cpp support/harness.cpp support/host_dense.cpp support/host_formats.cpp
-  support/host_triangles.cpp support/solves.cpp)
+  support/host_triangles.cpp support/solves.cpp support/sparse_products.cpp)
 target_link_libraries(spalier-tests PRIVATE spalier-test-support)
 
 # spalier_test_types(<name> <spaces> "<matrix>, <x>, <z>, <y>, <index>, <offset>")
@@ -46,7 +46,7 @@ set(tests
   batch_sweep_test.cpp convert_interface_test.cpp convert_sweep_test.cpp core_test.cpp dense_cases_test.cpp
   dense_interface_test.cpp format_sweep_test.cpp formats_test.cpp precision_test.cpp prepare_test.cpp
   sddmm_sweep_test.cpp solve_cases_test.cpp solve_interface_test.cpp solve_stress_test.cpp solve_sweep_test.cpp
-  spmm_sweep_test.cpp spmv_cases_test.cpp spmv_interface_test.cpp spmv_sweep_test.cpp
+  spgemm_interface_test.cpp spgemm_sweep_test.cpp spmm_sweep_test.cpp spmv_cases_test.cpp spmv_interface_test.cpp spmv_sweep_test.cpp
   tools_test.cpp validate_test.cpp vector_interface_test.cpp vector_sweep_test.cpp vendor_rules_test.cpp
   vendor_solve_test.cpp)
 target_sources(spalier-tests PRIVATE ${tests})
@@ -75,7 +75,7 @@ add_test(NAME io COMMAND spalier-io-tests --gtest_brief=1)
 add_test(NAME unit COMMAND spalier-tests --gtest_brief=1)
 if(Kokkos_ENABLE_OPENMP)
   # An odd number of threads cuts the work in other places.
-  add_test(NAME unit_on_7_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*OpenMP_double:On/Sweep*OpenMP_complex_double:On/SolveSweep*OpenMP_complex_double:RepeatedSolve*-*Real*:*LargeSpmm*:*LargeSolve*:*EveryOther*)
+  add_test(NAME unit_on_7_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*OpenMP_double:On/Sweep*OpenMP_complex_double:On/SolveSweep*OpenMP_complex_double:RepeatedSolve*:SparseProducts.TheWorkspace*-*Real*:*LargeSpmm*:*LargeSolve*:*EveryOther*)
   set_tests_properties(unit_on_7_threads PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=7;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
 endif()
 

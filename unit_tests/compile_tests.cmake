@@ -1,6 +1,6 @@
 # Each public header compiles alone, and each kind of wrong type gives one readable error.
 
-foreach(header assemble convert copy_to diagonal prepare scale sddmm spmm spmv spsm spsv validate vector_operations io/matrix_market)
+foreach(header assemble convert copy_to diagonal prepare scale sddmm spadd spgemm spmm spmspv spmv spsm spsv validate vector_operations io/matrix_market)
   file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <spalier/${header}.hpp>\n")
   list(APPEND header_checks ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
 endforeach()
@@ -35,3 +35,5 @@ spalier_test_mistakes(solves
   "spsm: the first argument must be an execution space" "T must be lower or upper" "b and x must be rank-1 Views"
   "B and X must be rank-2 Views" "the solution must be complex" "spsm: alpha must be"
   "update_values takes .* without adaptors")
+spalier_test_mistakes(sparse_products
+  "spgemm and spadd take" "indices of one width" "only if a sparse operand is" "C must be a CsrMatrix" "spmspv takes")

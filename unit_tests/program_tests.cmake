@@ -36,6 +36,7 @@ spalier_small_matrix(not_square "1 2 2" "1 1 1" "1 2 1")
 spalier_small_matrix(cancelling_pivot "3 3 5" "1 1 1" "1 2 2" "2 1 2" "2 2 4" "3 3 1")
 spalier_small_matrix(no_diagonal "2 2 2" "1 2 1" "2 1 1")
 spalier_small_matrix(pivot_of_a_million "2 2 2" "1 1 1e6" "2 2 1")
+spalier_small_matrix(chain "6 6 6" "1 2 1" "1 3 2" "3 4 3" "4 3 4" "4 5 5" "4 6 6")
 # Regular, but b is orthogonal to A (L U)^-1 b.
 spalier_small_matrix(orthogonal_step "3 3 7" "1 1 1" "1 2 -2" "1 3 -2" "2 1 -2" "2 2 2" "3 1 -1" "3 3 4")
 
@@ -60,6 +61,17 @@ if(SPALIER_HAS_LIBARCHIVE AND EXISTS "${SPALIER_MATRIX_DIR}/pubmed.mtx.xz")
   spalier_program_test(attention_pubmed 0 "88651 edges.*The gradients agree" graph_attention "'${SPALIER_MATRIX_DIR}/pubmed.mtx.xz'")
 endif()
 
+spalier_program_test(galerkin 0 "shift 100: 6 rows become 2, with 4 entries.*agrees with" galerkin_product ${chain})
+spalier_program_test(galerkin_not_square 1 "the matrix is not square" galerkin_product ${not_square})
+spalier_program_test(galerkin_without_a_file 2 "Usage: galerkin_product" galerkin_product)
+spalier_program_test(triangles 0 "^4 triangles" triangle_count example/citations.mtx)
+spalier_program_test(triangles_not_square 1 "the matrix is not square" triangle_count ${not_square})
+spalier_program_test(triangles_without_a_file 2 "Usage: triangle_count" triangle_count)
+if(SPALIER_HAS_LIBARCHIVE AND EXISTS "${SPALIER_MATRIX_DIR}/pubmed.mtx.xz")
+  spalier_program_test(galerkin_wang4 0 "agrees with" galerkin_product "'${SPALIER_MATRIX_DIR}/wang4.mtx.xz'")
+  spalier_program_test(triangles_pubmed 0 "^12520 triangles" triangle_count "'${SPALIER_MATRIX_DIR}/pubmed.mtx.xz'")
+endif()
+
 spalier_program_test(bench_help 0 "Usage: spalier-bench" spalier-bench --help)
 spalier_program_test(bench_bad_option 2 "--op=sideways is not one of" spalier-bench spmv 7pt-8 --op=sideways)
 spalier_program_test(bench_bad_matrix 2 "is no file, generated matrix or set" spalier-bench spmv absent.mtx)
@@ -80,6 +92,8 @@ spalier_program_test(bench_spsv 0 "64 x 64, 208 entries in 10 levels.*native: [^
                      --algorithm=level-by-level --backend=native --repeats=1 --bandwidth=10)
 spalier_program_test(bench_spsm 0 "3 row-major, double: 6 x 6, 16 entries in 6 levels.*3 column-major" spalier-bench spsm
                      example/citations.mtx --columns=3 --repeats=1 --bandwidth=10)
+spalier_program_test(bench_spgemm 0 "square, double: 1 x 2, 2 entries, and 1 in the result.*native, numeric" spalier-bench spgemm
+                     ${not_square} --backend=native --repeats=1 --bandwidth=10)
 spalier_program_test(bench_solve_not_square 1 "the matrix is not square" spalier-bench spsv ${not_square} --bandwidth=10)
 spalier_program_test(bench_solve_bad_type 2 "--format and --type are for" spalier-bench spsm 7pt-4 --type=float)
 if(EXISTS "${SPALIER_MATRIX_DIR}/cage11.mtx.xz")

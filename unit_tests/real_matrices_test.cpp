@@ -1,6 +1,7 @@
 // Real matrices against SciPy's answers, with every algorithm and format. Built only with
 // SPALIER_MATRIX_DIR.
 #include "support/dense_products.hpp"
+#include "support/device.hpp"
 #include "support/known_answers.hpp"
 #include "support/solves.hpp"
 
@@ -29,6 +30,51 @@ void for_each_matrix(const Harness& harness,
     test(already_read[file], answer);
   }
   EXPECT_GT(tested, 0) << "no matrix is listed in " << folder << "/expected.tsv";
+}
+
+struct SumSquares {
+  const double* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k, double& sum) const {
+    sum += values[k] * values[k];
+  }
+};
+
+template <class Exec>
+void expect_scipys_square(const std::string& file, const KnownAnswer& answer) {
+  const Exec exec;
+  const auto squared_norm = [&](const auto& c) {
+    EXPECT_EQ(c.nnz(), answer.square_entries);
+    validate(exec, c);
+    double sum = 0;
+    const auto* const parts = reinterpret_cast<const double*>(c.values().data());
+    const std::int64_t count =
+        c.nnz() * detail::parts_in<detail::ValueOf<std::decay_t<decltype(c)>>>;
+    Kokkos::parallel_reduce(detail::Range<Exec>(exec, 0, count), SumSquares{parts}, sum);
+    return sum;
+  };
+  const auto square = [&](const auto& host) {
+    const auto a = copy_to(exec, exec, host);
+    return squared_norm(spgemm(exec, 1, a, transposed(a)));
+  };
+  const double found = read_matrix_market_info(file).is_complex
+                           ? square(read_matrix_market<Kokkos::complex<double>>(file))
+                           : square(read_matrix_market<double>(file));
+  EXPECT_NEAR(std::sqrt(found) / answer.square_norm, 1, 1e-10);
+}
+
+template <class Exec>
+class RealSquares : public testing::Test {};
+TYPED_TEST_SUITE(RealSquares, Spaces, );
+
+TYPED_TEST(RealSquares, EachMatrixTimesItsTransposeIsSciPys) {
+  const std::string folder = folder_from("SPALIER_MATRIX_DIR", SPALIER_MATRIX_DIR);
+  const std::vector<KnownAnswer> answers = known_answers(folder);
+  ASSERT_FALSE(answers.empty());
+  for (const KnownAnswer& answer : answers) {
+    SCOPED_TRACE(answer.file);
+    expect_scipys_square<TypeParam>(folder + "/" + answer.file, answer);
+  }
 }
 
 class RealMatrices : public OnEveryHarness {};

@@ -2,6 +2,7 @@
 #include "support/expect_error.hpp"
 
 #include <spalier/tpl/vendor_dense.hpp>
+#include <spalier/tpl/vendor_spgemm.hpp>
 
 namespace spalier::test {
 namespace {
@@ -155,6 +156,62 @@ TEST_F(VendorRules, SddmmNeedsBlocksWhoseSideIsAPowerOfTwoAndDividesTheInnerSize
   EXPECT_TRUE(contains(verdict(4, 6), "multiple of the block"));
   EXPECT_TRUE(contains(verdict(3), "power of two"));
   EXPECT_TRUE(contains(verdict(256), "up to 128"));
+}
+
+/// A vendor whose first algorithms fail.
+class VendorSpgemmRules : public testing::Test, public VendorLibrary {
+ public:
+  const VendorFacts& facts() const override { return facts_; }
+  Object create_handle(QueueId /*queue*/) const override { return {}; }
+  Object describe(const VendorMatrix& /*matrix*/) const override { return {}; }
+  std::int64_t spmv(Stage /*stage*/, void* /*handle*/, const Spmv& /*call*/) const override {
+    return 0;
+  }
+  std::int64_t spmm(Stage /*stage*/, void* /*handle*/,
+                    const DenseProduct& /*call*/) const override {
+    return 0;
+  }
+  std::int64_t sddmm(Stage /*stage*/, void* /*handle*/,
+                     const DenseProduct& /*call*/) const override {
+    return 0;
+  }
+  std::shared_ptr<VendorSolver> solver(const VendorSystem& /*system*/) const override { return {}; }
+  void spgemm(void* /*handle*/, const VendorSpgemm& /*product*/, int algorithm) const override {
+    if (algorithm < first_that_works_) fail(failure_, "algorithm ", algorithm, " failed");
+  }
+
+ protected:
+  /// The algorithms that are tried.
+  std::string run(const VendorAlgorithm* asked = nullptr) const {
+    std::string tried;
+    run_vendor_spgemm(*this, nullptr, {}, asked,
+                      [&](const VendorAlgorithm& algorithm) { tried += algorithm.name; });
+    return tried;
+  }
+
+  VendorFacts facts_{"Vendor", {},    16,    false,
+                     false,    false, false, {},
+                     {},       {},    false, {{"a", 1, false}, {"b", 2, false}, {"c", 3, false}}};
+  int first_that_works_ = 2;
+  ErrorCode failure_ = ErrorCode::out_of_memory;
+};
+
+TEST_F(VendorSpgemmRules, OnlyRunningOutOfMemoryMovesOnToALeanerAlgorithm) {
+  EXPECT_EQ(run(), "ab");
+  EXPECT_EQ(run(&facts_.spgemm_algorithms[2]), "c");
+  EXPECT_TRUE(
+      throws(failure_, "algorithm 1 failed", [&] { run(facts_.spgemm_algorithms.data()); }));
+  first_that_works_ = 4;
+  EXPECT_TRUE(throws(failure_, "algorithm 3 failed", [&] { run(); }));
+  failure_ = ErrorCode::vendor_failure;
+  EXPECT_TRUE(throws(failure_, "algorithm 1 failed", [&] { run(); }));
+}
+
+TEST_F(VendorSpgemmRules, WideIndicesHugeCountsAndReproducibilityAreRefused) {
+  EXPECT_EQ(refusal_of_spgemm(facts_, false, 9, false, nullptr), nullptr);
+  EXPECT_TRUE(contains(refusal_of_spgemm(facts_, true, 9, false, nullptr), "32-bit"));
+  EXPECT_TRUE(contains(refusal_of_spgemm(facts_, false, 1LL << 31, false, nullptr), "32-bit"));
+  EXPECT_TRUE(contains(refusal_of_spgemm(facts_, false, 9, true, nullptr), "not reproducible"));
 }
 
 }  // namespace

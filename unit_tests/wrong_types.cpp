@@ -33,5 +33,11 @@ void call(const Kokkos::DefaultExecutionSpace& exec, const sp::CsrMatrix<double>
   sp::spsv(exec, 1.0, sp::lower(A), Kokkos::View<Kokkos::complex<double>*>(), y);
   sp::spsv(exec, x, sp::lower(A), x, y);
   sp::prepare(exec, sp::lower(A)).update_values(exec, sp::lower(A));
+#elif defined(MISTAKES_WITH_SPARSE_PRODUCTS)
+  sp::spgemm(exec, 1.0, A, Kokkos::View<double**>());
+  sp::spadd(exec, 1.0, A, 1.0, sp::CsrMatrix<double, long>());
+  sp::spgemm(exec, Kokkos::complex<double>(0, 1), A, A);
+  sp::spgemm_masked(exec, 1.0, A, A, 0.0, sp::CscMatrix<double>());
+  sp::spmspv(exec, 1.0, A, x);
 #endif
 }

@@ -6,6 +6,7 @@
 #include <spalier/io/matrix_market.hpp>
 
 #include <cstdlib>
+#include <sstream>
 
 namespace spalier::test {
 
@@ -21,6 +22,9 @@ struct KnownAnswer {
   std::string file;
   std::int64_t rows, cols, nnz;
   double norm, transposed_norm;
+  /// Of A times its transpose, where the table has them: the entries, and the Frobenius norm.
+  std::int64_t square_entries;
+  double square_norm;
 
   double norm_of(Op op) const { return flips(op) ? transposed_norm : norm; }
 };
@@ -28,9 +32,12 @@ struct KnownAnswer {
 inline std::vector<KnownAnswer> known_answers(const std::string& folder) {
   std::ifstream table(folder + "/expected.tsv");
   std::vector<KnownAnswer> answers;
-  std::string rest;
-  for (KnownAnswer a{}; std::getline(table, rest) && table >> a.file >> a.rows >> a.cols >> a.nnz >>
-                                                         a.norm >> a.transposed_norm;) {
+  std::string line;
+  for (std::getline(table, line); std::getline(table, line);) {
+    std::istringstream fields(line);
+    KnownAnswer a{};
+    if (!(fields >> a.file >> a.rows >> a.cols >> a.nnz >> a.norm >> a.transposed_norm)) break;
+    fields >> a.square_entries >> a.square_norm;
     answers.push_back(a);
   }
   return answers;

@@ -1,0 +1,320 @@
+// spgemm, spadd and spmspv against the reference, over algorithms, patterns, formats and adaptors.
+// The bases, the scalars and the phases are drawn from a seed.
+#include "support/sparse_products.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <set>
+
+namespace spalier::test {
+namespace {
+
+using SparseKind = SparseCall::Kind;
+
+struct FactorPair {
+  std::string name;
+  HostMatrix a;
+  HostMatrix b;
+};
+
+/// So many distinct numbers from `first` on, over a stretch of `spread`, in rising order.
+Integers scattered(Dice& dice, std::int64_t count, std::int64_t spread, std::int64_t first = 0) {
+  std::set<std::int64_t> numbers;
+  while (static_cast<std::int64_t>(numbers.size()) < std::min(count, spread))
+    numbers.insert(first + dice.below(spread));
+  return {numbers.begin(), numbers.end()};
+}
+
+/// Each of `counts` gives a row of the product with so many columns. It meets `ways` rows of B,
+/// among which each column occurs `repeats` times. An empty row follows it.
+FactorPair rows_of_sizes(const std::string& name, const Integers& counts, int ways, int repeats,
+                         std::int64_t spread) {
+  Dice dice(ways);
+  std::vector<Integers> of_b(counts.size() * ways);
+  for (std::size_t row = 0; row < counts.size(); ++row) {
+    for (const std::int64_t column : scattered(dice, counts[row], spread)) {
+      const int first = dice.below(ways);
+      for (int k = 0; k < repeats; ++k) of_b[row * ways + (first + k) % ways].push_back(column);
+    }
+  }
+  const auto inner = static_cast<std::int64_t>(of_b.size());
+  const auto met_by = [&](std::int64_t row) {
+    Integers met(row % 2 == 0 ? ways : 0);
+    std::iota(met.begin(), met.end(), row / 2 * ways);
+    return met;
+  };
+  return {name, from_rows(2 * inner / ways, inner, met_by),
+          from_rows(inner, spread, [&](std::int64_t row) { return of_b[row]; })};
+}
+
+/// They sit on the borders between the accumulators, and of tables, sorts, windows and tiles: for
+/// lane groups of 32, and of one.
+const std::vector<FactorPair>& awkward_factors() {
+  static const std::vector<FactorPair> pairs = [] {
+    const Integers sizes{0,  1,  2,  3,   4,   5,   8,   9,   15,  16,  17,  31,  32,  33,
+                         63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 700, 1025};
+    Dice dice(1);
+    const auto few_of = [&](std::int64_t rows, std::int64_t cols, int every, int most) {
+      return from_rows(rows, cols, [&](std::int64_t row) {
+        return scattered(dice, row % every == 0 ? dice.below(most + 1) : 0, cols);
+      });
+    };
+    return std::vector<FactorPair>{
+        rows_of_sizes("one way", sizes, 1, 1, 3000),
+        rows_of_sizes("as many ways as a thread merges", sizes, 8, 2, 100'000),
+        rows_of_sizes("hashed", sizes, 9, 1, 1 << 22),
+        rows_of_sizes("hashed, with many repeats", {7, 40, 500, 600}, 70, 20, 1 << 21),
+        rows_of_sizes("narrow", sizes, 33, 3, 1100),
+        rows_of_sizes("as wide as a group's bitmap", {200, 9000}, 12, 1, 32'768),
+        rows_of_sizes("a team's, and dense", {9000, 3}, 5, 3, 10'000),
+        rows_of_sizes("several windows", {20'000, 600}, 150, 2, 700'000),
+        rows_of_sizes("a long row of A", {50, 3000}, 4500, 2, 5000),
+        rows_of_sizes("far wider than it has entries", {3, 40, 600}, 10, 2, (1LL << 31) - 2),
+        rows_of_sizes("several lists", {15'000}, 20, 2, 1 << 26),
+        {"a cluster among far columns", from_dense({{1, 1, 1}}),
+         from_rows(3, 1 << 27,
+                   [&](std::int64_t row) {
+                     return row == 1 ? scattered(dice, 9000, 20'000, 1 << 26)
+                                     : scattered(dice, 1000, 1 << 27);
+                   })},
+        {"a stencil", stencil(7), stencil(7)},
+        {"a stencil of blocks", stencil(4, 3), stencil(4, 3)},
+        {"mostly empty rows", few_of(3000, 500, 97, 12), few_of(500, 400, 3, 30)},
+        {"no product", few_of(40, 1, 1, 1),
+         from_rows(1, 9, [](std::int64_t) { return Integers{}; })},
+        {"only empty rows are met", from_dense({{1, 0}, {1, 0}}), from_dense({{0, 0}, {1, 1}})},
+        {"no rows", few_of(0, 5, 1, 1), few_of(5, 4, 1, 3)},
+        {"no inner size", few_of(5, 0, 1, 0), few_of(0, 4, 1, 3)},
+        {"no columns", few_of(5, 4, 1, 3), few_of(4, 0, 1, 0)}};
+  }();
+  return pairs;
+}
+
+class SparseSweep : public testing::TestWithParam<const SparseSubject*> {
+ protected:
+  static const SparseSubject& subject() { return *GetParam(); }
+
+  static std::vector<std::string> algorithms(bool with_vendor) {
+    std::vector<std::string> names{"row-groups"};
+    if (subject().is_cpu) names.emplace_back("cpu-rows");
+    if (with_vendor && subject().has_vendor)
+      names.insert(names.end(),
+                   {"cusparse-spgemm-alg1", "cusparse-spgemm-alg2", "cusparse-spgemm-alg3"});
+    return names;
+  }
+
+  SparseTerm term(HostMatrix a, bool is_first, const Storage& storage = {Format::csr},
+                  Adaptation adaptation = {}) {
+    a.values = whole_numbers(a.indices.size(),
+                             is_first ? subject().complex_first : subject().complex_others,
+                             1 + dice_.below(1000));
+    return {store(a, storage), adaptation, static_cast<Base>(dice_.below(2))};
+  }
+
+  /// Unsorted and with repeats, if `is_untidy`.
+  HostMatrix drawn(std::int64_t rows, std::int64_t cols, int most, bool is_untidy) {
+    return from_rows(rows, cols, [&](std::int64_t /*row*/) {
+      Integers columns = scattered(dice_, dice_.below(most + 1), cols);
+      if (is_untidy && !columns.empty()) columns.push_back(dice_.among(columns));
+      if (is_untidy) std::reverse(columns.begin(), columns.end());
+      return columns;
+    });
+  }
+
+  SparseCall call_of(SparseKind kind, std::vector<SparseTerm> terms) {
+    const Number odd = subject().complex_others ? Number(0, 2) : Number(0.5);
+    return {kind, std::move(terms), dice_.among<Number>({1, -2, odd}),
+            dice_.among<Number>({1, 3, odd})};
+  }
+
+  static void expect_result(const SparseCall& call, const HostStored& expected) {
+    const HostStored found = subject().run(call);
+    ASSERT_EQ(std::tuple(found.rows, found.cols), std::tuple(expected.rows, expected.cols)) << call;
+    ASSERT_TRUE(found.offsets == expected.offsets) << call;
+    ASSERT_TRUE(found.indices == expected.indices) << call;
+    ASSERT_TRUE(are_equal(found.values, expected.values, subject().round)) << call;
+  }
+
+  /// With each algorithm, at once and in two phases.
+  void expect_every_way(SparseCall call, bool with_vendor = true) {
+    const HostStored expected = reference_result(call);
+    const bool has_phases = call.kind == SparseKind::product || call.kind == SparseKind::sum;
+    const std::vector<std::string> names =
+        call.kind == SparseKind::vector
+            ? std::vector<std::string>{""}
+            : algorithms(with_vendor && call.kind == SparseKind::product);
+    for (const std::string& algorithm : names) {
+      const bool is_vendor = algorithm.rfind("cusparse", 0) == 0;
+      for (const bool second : {false, true}) {
+        if (second && is_vendor) continue;
+        call.planned = second && has_phases;
+        call.options.algorithm = algorithm;
+        call.options.reproducible = second;
+        call.options.base = static_cast<Base>(dice_.below(2));
+        call.scalars_in_views = dice_.toss();
+        expect_result(call, expected);
+      }
+    }
+  }
+
+  /// Some of a product's entries, and others.
+  HostMatrix mask_of(const HostStored& product, bool is_untidy) {
+    return from_rows(product.rows, product.cols, [&](std::int64_t row) {
+      std::set<std::int64_t> columns;
+      for (std::int64_t k = product.offsets[row]; k < product.offsets[row + 1] && row % 5 != 4;
+           ++k) {
+        if (dice_.toss()) columns.insert(product.indices[k]);
+      }
+      for (const std::int64_t column : scattered(dice_, dice_.below(3), product.cols))
+        columns.insert(column);
+      Integers listed(columns.begin(), columns.end());
+      if (is_untidy && !listed.empty()) listed.push_back(listed[0]);
+      return listed;
+    });
+  }
+
+  Dice dice_{1};
+};
+
+TEST_P(SparseSweep, EveryPatternGivesTheExactProduct) {
+  for (const FactorPair& pair : awkward_factors()) {
+    SCOPED_TRACE(pair.name);
+    expect_every_way(call_of(SparseKind::product, {term(pair.a, true), term(pair.b, false)}));
+  }
+}
+
+TEST_P(SparseSweep, EveryPatternGivesTheExactProductOnAMaskAndWithAnAddend) {
+  for (const FactorPair& pair : awkward_factors()) {
+    SCOPED_TRACE(pair.name);
+    SparseCall call = call_of(SparseKind::product, {term(pair.a, true), term(pair.b, false)});
+    call.terms.push_back(term(mask_of(reference_result(call), dice_.below(3) == 0), false));
+    expect_every_way(call, pair.b.indices.size() < 5000);
+    call.kind = SparseKind::masked;
+    expect_every_way(call);
+  }
+}
+
+TEST_P(SparseSweep, EveryPatternGivesTheExactSumAndProductWithAVector) {
+  for (const FactorPair& pair : awkward_factors()) {
+    SCOPED_TRACE(pair.name);
+    const HostMatrix& b = pair.b;
+    expect_every_way(
+        call_of(SparseKind::sum, {term(b, true), term(mask_of(csr(b), dice_.toss()), false)}));
+    Integers named = scattered(dice_, b.rows / 2 + 1, b.rows);
+    if (dice_.toss()) std::reverse(named.begin(), named.end());
+    if (b.cols > 1 << 20) continue;  // the reference would list its columns
+    expect_every_way(
+        call_of(SparseKind::vector,
+                {term(b, true, {Format::csr}, {Op::transposed}),
+                 term(from_rows(1, b.rows, [&](std::int64_t) { return named; }), false)}));
+  }
+}
+
+TEST_P(SparseSweep, EveryFormatTakesEveryAdaptor) {
+  const std::size_t formats = subject().takes_formats ? std::size(all_formats) : 1;
+  for (std::size_t turn = 0; turn < 4 * 4 * formats; ++turn) {
+    const std::size_t first = turn % formats;
+    const bool triangles = subject().takes_formats && first % 2 == 0 && first < 4 && turn % 3 == 0;
+    const auto operand = [&](std::size_t place, Op op, std::int64_t rows, std::int64_t cols) {
+      const Format format = all_formats[(first + place) % formats];
+      const Block block = format == Format::bsr ? Block{2, 3, dice_.toss()} : Block{};
+      Adaptation adaptation{op};
+      if (triangles) adaptation.triangle = {dice_.toss(), static_cast<Diagonal>(dice_.below(3))};
+      if (triangles) rows = 12, cols = 18;
+      if (flips(op)) std::swap(rows, cols);
+      return term(drawn(rows / block.height, cols / block.width, 5, dice_.toss()), place == 0,
+                  {format, block, dice_.toss()}, adaptation);
+    };
+    const Op of_a = all_ops[turn / formats % 4];
+    const Op of_b = all_ops[turn / formats / 4];
+    const SparseTerm a = operand(0, of_a, 12, 18);
+    const SparseTerm b = operand(1, of_b, 18, 24);
+    const std::int64_t inner = triangles ? 12 : 18;
+    const bool with_vendor = turn % 7 == 0;
+    expect_every_way(call_of(SparseKind::product, {a, b}), with_vendor);
+    expect_every_way(
+        call_of(SparseKind::product, {a, b, operand(2, all_ops[dice_.below(4)], 12, 24)}),
+        with_vendor);
+    expect_every_way(call_of(SparseKind::masked,
+                             {a, b, term(drawn(12, triangles ? 12 : 24, 9, dice_.toss()), false)}));
+    expect_every_way(call_of(SparseKind::sum, {a, operand(1, of_b, 12, 18)}));
+    expect_every_way(call_of(SparseKind::vector, {a, term(drawn(1, inner, 9, false), false)}));
+  }
+}
+
+TEST_P(SparseSweep, AScalarOfZeroReadsNoValueAndKeepsThePattern) {
+  const auto spoilt = [](SparseTerm of) {
+    std::fill(of.stored.values.begin(), of.stored.values.end(), nan);
+    return of;
+  };
+  const SparseTerm a = term(drawn(20, 20, 12, false), true);
+  const SparseTerm b = term(drawn(20, 20, 5, true), false);
+  const SparseTerm d = term(drawn(20, 20, 5, false), false);
+  for (const SparseKind kind : {SparseKind::product, SparseKind::masked}) {
+    expect_every_way({kind, {spoilt(a), spoilt(b), d}, 0, 2});
+    expect_every_way({kind, {a, b, spoilt(d)}, 2, 0});
+    expect_every_way({kind, {a, b, spoilt(b)}, 2, 0});
+  }
+  expect_every_way({SparseKind::sum, {spoilt(a), b}, 0, 2});
+  expect_every_way({SparseKind::sum, {a, spoilt(b)}, 2, 0});
+  expect_every_way(
+      {SparseKind::vector, {spoilt(a), spoilt(term(from_dense({Numbers(20, 1)}), false))}, 0});
+}
+
+TEST_P(SparseSweep, ANanReachesOnlyTheEntriesThatItIsATermOf) {
+  for (const std::size_t which : {0, 1}) {
+    SparseCall call{SparseKind::product,
+                    {term(drawn(40, 30, 14, false), true), term(drawn(30, 90, 9, false), false)}};
+    Numbers& values = call.terms[which].stored.values;
+    for (std::size_t k = 0; k < values.size(); k += 41) values[k] = nan;
+    expect_every_way(call);
+    call.terms.push_back(term(drawn(40, 90, 30, false), false));
+    call.kind = SparseKind::masked;
+    expect_every_way(call);
+  }
+}
+
+TEST_P(SparseSweep, AReproducibleProductHasTheSameBitsOnEveryRunAndInBothPhases) {
+  SparseCall call{SparseKind::product,
+                  {term(drawn(150, 200, 120, false), true), term(drawn(200, 60, 9, false), false)}};
+  for (SparseTerm& factor : call.terms) {
+    factor.stored.values = rough_numbers(factor.stored.values.size(), false, 1);
+    for (Number& value : factor.stored.values) value /= 3;
+  }
+  call.options.reproducible = true;
+  for (const std::string& algorithm : algorithms(false)) {
+    call.options.algorithm = algorithm;
+    const Numbers first = subject().run(call).values;
+    for (int run = 0; run < 4; ++run) {
+      call.planned = run % 2 == 0;
+      EXPECT_EQ(std::memcmp(subject().run(call).values.data(), first.data(),
+                            first.size() * sizeof(Number)),
+                0)
+          << call;
+    }
+  }
+}
+
+TEST_P(SparseSweep, AProductOfManyFullTilesIsExact) {
+  if (subject().name.find("double") == std::string::npos)
+    GTEST_SKIP() << "its paths depend little on the types";
+  // A GPU's tiles have their full size only from two million entries on.
+  const std::int64_t rows = subject().is_cpu ? 1500 : 30'000;
+  const HostMatrix a = from_rows(rows, rows, [&](std::int64_t row) {
+    return scattered(dice_, row % 500 == 0 ? 300 : 4 + dice_.below(11), rows);
+  });
+  expect_every_way(call_of(SparseKind::product, {term(a, true), term(a, false)}), false);
+}
+
+std::vector<const SparseSubject*> every_sparse_subject() {
+  std::vector<const SparseSubject*> all;
+  for (const SparseSubject& each : sparse_subjects()) all.push_back(&each);
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(On, SparseSweep, testing::ValuesIn(every_sparse_subject()),
+                         [](const auto& instance) { return instance.param->name; });
+
+}  // namespace
+}  // namespace spalier::test

@@ -1,0 +1,52 @@
+// spgemm, spadd and spmspv behind an interface without types, and their reference.
+#pragma once
+
+#include "harness.hpp"
+
+namespace spalier::test {
+
+struct SparseTerm {
+  HostStored stored;
+  Adaptation adaptation = {};
+  Base base = Base::zero;
+
+  /// Sorted, with repeats added up.
+  HostMatrix as_read() const { return reference_conversion(stored.entries(), adaptation); }
+};
+
+struct SparseCall {
+  enum class Kind { product, sum, masked, vector };
+
+  Kind kind;
+  /// A and B, and then D or the mask. The vector is a B of one row, in CSR.
+  std::vector<SparseTerm> terms;
+  Number alpha = 1;
+  Number beta = 0;
+  bool scalars_in_views = false;
+  /// In two phases. The symbolic one gets other arrays, whose values are NaN.
+  bool planned = false;
+  Options options = {};
+};
+
+std::ostream& operator<<(std::ostream& out, const SparseCall& call);
+
+/// A mask keeps its order and repeats, and a vector is one row.
+HostStored reference_result(const SparseCall& call);
+
+/// One back end and combination of types.
+struct SparseSubject {
+  std::string name;
+  bool is_cpu;
+  bool has_vendor;
+  bool complex_first;   ///< A
+  bool complex_others;  ///< the rest
+  /// If so, the formats of a call's terms follow each other in `all_formats`, except for a mask's
+  /// or a vector's; and if A is CSR or COO, all those terms may be triangles. If not, all are CSR.
+  bool takes_formats;
+  Number (*round)(Number);
+  HostStored (*run)(const SparseCall&);
+};
+
+const std::vector<SparseSubject>& sparse_subjects();
+
+}  // namespace spalier::test
