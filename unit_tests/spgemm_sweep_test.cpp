@@ -144,6 +144,7 @@ class SparseSweep : public testing::TestWithParam<const SparseSubject*> {
         call.kind == SparseKind::vector
             ? std::vector<std::string>{""}
             : algorithms(with_vendor && call.kind == SparseKind::product);
+    int ran_out = 0;
     for (const std::string& algorithm : names) {
       const bool is_vendor = algorithm.rfind("cusparse", 0) == 0;
       for (const bool second : {false, true}) {
@@ -153,9 +154,19 @@ class SparseSweep : public testing::TestWithParam<const SparseSubject*> {
         call.options.reproducible = second;
         call.options.base = static_cast<Base>(dice_.below(2));
         call.scalars_in_views = dice_.toss();
-        expect_result(call, expected);
+        try {
+          expect_result(call, expected);
+        } catch (const Error& error) {
+          // Each of cuSPARSE's algorithms runs out on some patterns.
+          if (!is_vendor || error.code() != ErrorCode::out_of_memory) throw;
+          ++ran_out;
+        }
       }
     }
+    if (ran_out == 0) return;
+    call.options = {Backend::vendor, ""};
+    call.planned = false;
+    EXPECT_NO_THROW(expect_result(call, expected)) << call;
   }
 
   /// Some of a product's entries, and others.
