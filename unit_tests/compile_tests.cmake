@@ -36,4 +36,5 @@ spalier_test_mistakes(solves
   "B and X must be rank-2 Views" "the solution must be complex" "spsm: alpha must be"
   "update_values takes .* without adaptors")
 spalier_test_mistakes(sparse_products
-  "spgemm and spadd take" "indices of one width" "only if a sparse operand is" "C must be a CsrMatrix" "spmspv takes")
+  "spgemm and spadd take" "sparse operands of one call"
+  "only if a sparse operand is" "C must be a CsrMatrix" "spmspv takes")
