@@ -20,6 +20,11 @@ std::string duration(double seconds) {
 
 bool has_time(const Measurement& m) { return m.failure.empty(); }
 
+/// A native product may need none beyond its result.
+bool has_memory(const Measurement& m) {
+  return m.mode != "plain" && (m.bytes > 0 || (m.library == "native" && m.mode == "whole"));
+}
+
 /// The fastest measurement that `accept` takes, or null.
 template <class Accept>
 const Measurement* fastest(const Result& result, const Accept& accept) {
@@ -80,8 +85,7 @@ std::string table_of(const Result& result) {
          fixed(result.floor_bytes / m.seconds / 1e9, 1), fixed(100 * floor / m.seconds, 0, "%"),
          peer != nullptr ? fixed(peer->seconds / m.seconds, 2, "x") : "",
          m.mode == "plain" || m.mode == "whole" ? "" : duration(m.set_up_seconds),
-         pay_off(result, m),
-         m.bytes > 0 && m.mode != "plain" ? fixed(m.bytes / result.csr_bytes, 2, "x") : ""});
+         pay_off(result, m), has_memory(m) ? fixed(m.bytes / result.csr_bytes, 2, "x") : ""});
   }
   if (peer != nullptr)
     out << "  Speed-up is over the fastest peer: " << peer->library << ", " << peer->mode << ".\n";

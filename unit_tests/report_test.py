@@ -163,7 +163,7 @@ class Report(unittest.TestCase):
         for mode, seconds in (("whole", 2e-3), ("numeric", 1e-3)):
             counters.update({f"native.{mode}.seconds": seconds, f"native.{mode}.spread": 0})
         text = report(self.write([{**entry("", counters), "name": "spgemm/a/square/double"}], 0)).stdout
-        self.assertIn("| a | 2000 ± 0% | 25% | 1000 ± 0% | 50% | 3.00 | 6.00 | 0.25 | 3.00 |", text)
+        self.assertIn("| a | 2000 ± 0% | 25% | 1000 ± 0% | 50% | 3.00 | 6.00 | 1.25 | 4.00 |", text)
 
     def test_reads_what_the_benchmark_writes_of_spgemm(self) -> None:
         options = ["--op=square,galerkin", "--repeats=1", "--bandwidth=10", f"--json={self.json}"]

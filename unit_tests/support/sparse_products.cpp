@@ -52,7 +52,7 @@ class TypedSparse {
   template <class Value, int format, bool is_triangle>
   static auto load(SparseTerm term, bool with_nans = false) {
     if (with_nans) std::fill(term.stored.values.begin(), term.stored.values.end(), nan);
-    const auto whole = adapted(
+    auto whole = adapted(
         std::get<format>(OnDevice<Exec, Value, Index, Offset>::load(term.stored, term.base)),
         term.adaptation.op);
     if constexpr (is_triangle) {

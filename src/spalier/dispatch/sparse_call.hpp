@@ -118,7 +118,7 @@ Kokkos::View<Value*, Memory> rounded_values([[maybe_unused]] const Exec& exec,
     return sums;
   } else {
     const std::int64_t count = extent_of(sums);
-    const auto values = allocate_view<Value, Memory>("spalier::values", count);
+    auto values = allocate_view<Value, Memory>("spalier::values", count);
     sum_repeats(exec, ValueSource<Sum>({sums.data(), count, 1}, {}, false), {}, count,
                 values.data());
     fence(exec, "spalier::round");

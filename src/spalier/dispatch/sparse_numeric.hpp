@@ -67,6 +67,7 @@ class SparseNumeric {
   const Operands& formula_;
   Algorithm algorithm_;
   bool reproducible_;
+  std::int64_t longest_row_;
   Sum alpha_;
   Sum beta_;
   std::vector<CsrRef<Sum, Index>> terms_;
@@ -81,6 +82,7 @@ SparseNumeric<Exec, Sum, Index>::SparseNumeric(const Exec& exec, const Terms& te
       formula_(formula),
       algorithm_(plain_algorithm<Exec>(request.native)),
       reproducible_(options.reproducible),
+      longest_row_(terms.longest_row()),
       alpha_(value_on_host(exec, formula.alpha)),
       beta_(value_on_host(exec, formula.beta)) {
   const std::size_t under_beta = formula.kind == FormulaShape::Kind::sum ? 1 : 2;
@@ -230,7 +232,7 @@ void SparseNumeric<Exec, Sum, Index>::multiply(Sum beta, const CsrPattern<Index>
   if constexpr (is_cpu<Exec>) {
     if (algorithm_ == Algorithm::cpu_rows) return cpu_sampled_product(exec_, product);
   }
-  gpu_sampled_product(exec_, product, reproducible_);
+  gpu_sampled_product(exec_, product, longest_row_, reproducible_);
 }
 
 template <class Exec, class Sum, class Index>

@@ -5,6 +5,7 @@
 #include <spalier/dispatch/same_pattern.hpp>
 #include <spalier/dispatch/sparse_formula.hpp>
 #include <spalier/native/convert/target.hpp>
+#include <spalier/native/pattern/longest_row.hpp>
 #include <spalier/native/spadd/pattern.hpp>
 #include <spalier/native/spgemm/cpu/pattern.hpp>
 #include <spalier/native/spgemm/gpu/pattern.hpp>
@@ -49,6 +50,9 @@ class SortedTerms {
     return rows_[term].pattern(formula.patterns[term]);
   }
 
+  /// Of the first factor of a product, as the kernels get it.
+  std::int64_t longest_row() const { return longest_row_; }
+
   std::int64_t bytes() const;
 
   /// Throws unless `formula` has the same patterns and adaptors. Needs the hashes.
@@ -85,6 +89,7 @@ class SortedTerms {
   FormulaShape shape_;
   std::vector<PatternFacts> facts_;
   std::vector<SortedRows<Index>> rows_;
+  std::int64_t longest_row_ = 0;
 };
 
 template <class Exec, class Index>
@@ -98,6 +103,9 @@ SortedTerms<Exec, Index>::SortedTerms(const Call& call, const Exec& exec,
                          : check_operand(call, exec, a, formula.terms[term].letter, hashing));
     rows_.emplace_back(exec, a, facts_[term], formula.adaptors_of(term));
   }
+  const CsrPattern<Index> first = pattern(formula, shape_.factor(0));
+  if (shape_.kind == FormulaShape::Kind::product && first.nnz > 0)
+    longest_row_ = detail::longest_row(exec, first);
 }
 
 template <class Exec, class Index>

@@ -256,9 +256,9 @@ void CpuScheduler<Index>::interleave_window(std::int64_t first, std::int64_t las
   static_assert(window_rows <= 1 << field);
   if (t_.stored.nnz > cached_entries && is_chained(t_, ranks_ + first, last - first)) return;
   std::array<std::uint64_t, window_rows> keys;
-  std::array<Index, window_rows> ranks;
+  Index ranks[window_rows];
   const std::int64_t count = last - first;
-  std::copy_n(ranks_ + first, count, ranks.begin());
+  std::copy_n(ranks_ + first, count, ranks);
   const std::uint32_t bin = bins_[ranks_[first]];
   for (std::int64_t i = 0; i < count; ++i) {
     Index level = 0;

@@ -36,6 +36,12 @@ inline constexpr int tile_per_lane = 8;
 inline constexpr int smallest_tile = 4;
 inline constexpr int wanted_tiles = 8192;
 
+/// A slice of A's rows has at least so many entries, and one for each so many entries of C, whose
+/// other tiles take as long. Most groups find their slice empty, so their number is limited too.
+inline constexpr int smallest_slice = 256;
+inline constexpr int result_entries_per_slice_entry = 2048;
+inline constexpr int most_sliced_groups = 1 << 19;
+
 /// Lane groups that must fit one multiprocessor: with a row each, in teams, and while summing.
 inline constexpr int resident_pattern_groups = 40;
 inline constexpr int resident_team_groups = 32;

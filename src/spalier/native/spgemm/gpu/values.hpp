@@ -6,8 +6,12 @@
 // of A in its rows, cut each row of B down to the tile, share out the products (segments.hpp), and
 // find each one's sum by a binary search.
 //
+// Where C is small and a row of A is long, the tiles would be too few. The rows of A are then cut
+// into *slices*, and a group takes one slice of each of its rows, and adds its sums to C
+// atomically.
+//
 // Two lanes may meet at one sum, which is then added atomically. For the same bits on every run,
-// the segments add in turn instead; no segment has a column twice.
+// the segments add in turn instead; no segment has a column twice. There are then no slices.
 #pragma once
 
 #include <spalier/native/spgemm/gpu/segments.hpp>
@@ -43,11 +47,15 @@ struct SumTiles : GroupKernel {
 
   SampledProduct<Sum, Index> p;
   int tile;
+  Divisor slices;
+  std::int64_t slice_entries;
   bool is_reproducible;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     Shared& shared = *static_cast<Shared*>(scratch);
-    const std::int64_t first = group * tile;
+    const std::int64_t number = slices.divide(group);
+    const std::int64_t skipped = (group - number * slices.value()) * slice_entries;
+    const std::int64_t first = number * tile;
     const int count = static_cast<int>(min<std::int64_t>(tile, p.c.nnz - first));
     for (int k = L::id(); k < count; k += L::width) {
       shared.indices[k] = load<Reuse::once>(p.c.indices + first + k) + (p.b.base() - p.c.base());
@@ -58,20 +66,24 @@ struct SumTiles : GroupKernel {
     for (int done = 0; done < count; row += L::width) {
       const auto reaches = [&](std::int64_t r) { return p.c.offsets[r + 1] > first + done; };
       if (done == 0 || !reaches(row)) row = L::first_where(row, p.c.rows, reaches);
-      done = add_rows(min(row + L::id(), p.c.rows), first, count, shared);
+      done = add_rows(min(row + L::id(), p.c.rows), skipped, first, count, shared);
     }
     L::barrier();
     for (int k = L::id(); k < count; k += L::width) {
       Sum* const value = p.values + first + k;
-      store_once(value, p.beta == Sum(0) ? shared.sums[k]
-                                         : shared.sums[k] + scaled_by<Sum>(p.beta, *value));
+      const Sum sum = shared.sums[k];
+      if (slices.value() == 1) {
+        store_once(value, p.beta == Sum(0) ? sum : sum + scaled_by<Sum>(p.beta, *value));
+      } else if (sum != Sum(0)) {
+        atomic_accumulate(value, sum);
+      }
     }
   }
 
  private:
   /// Each lane brings a row, or the number of rows. Returns the place at which the last one ends.
-  KOKKOS_FORCEINLINE_FUNCTION int add_rows(std::int64_t row, std::int64_t first, int count,
-                                           Shared& shared) const {
+  KOKKOS_FORCEINLINE_FUNCTION int add_rows(std::int64_t row, std::int64_t skipped,
+                                           std::int64_t first, int count, Shared& shared) const {
     const std::int64_t next = min(row + 1, p.c.rows);
     // One beyond the tile means that it cuts the row there.
     const auto place_of = [&](std::int64_t r) {
@@ -80,8 +92,10 @@ struct SumTiles : GroupKernel {
     };
     const int begin = place_of(row);
     const int end = place_of(next);
-    const std::int64_t a_begin = p.a.offsets[row];
-    const std::int64_t length = max(begin, 0) < min(end, count) ? p.a.offsets[next] - a_begin : 0;
+    const std::int64_t a_begin = p.a.offsets[row] + skipped;
+    const std::int64_t in_slice =
+        max<std::int64_t>(0, min(p.a.offsets[next] - a_begin, slice_entries));
+    const std::int64_t length = max(begin, 0) < min(end, count) ? in_slice : 0;
     const std::int64_t through = L::running_sum(length);
     const std::int64_t shift = a_begin - (through - length);
 
@@ -176,14 +190,34 @@ struct SumTiles : GroupKernel {
   }
 };
 
+template <class Sum>
+struct ScaleSums {
+  Sum beta;
+  Sum* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const {
+    values[k] = scaled_by<Sum>(beta, values[k]);
+  }
+};
+
+/// `longest` is the length of A's longest row.
 template <class Exec, class Sum, class Index>
-void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p, bool reproducible) {
+void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
+                         std::int64_t longest, bool reproducible) {
+  namespace tuning = spgemm_tuning;
   using Kernel = SumTiles<Exec, Sum, Index>;
-  const int tile = static_cast<int>(min<std::int64_t>(
-      Kernel::largest_tile,
-      max<std::int64_t>(spgemm_tuning::smallest_tile, p.c.nnz / spgemm_tuning::wanted_tiles)));
-  for_each_group("spalier::spgemm::sum_tiles", exec, divide_up(p.c.nnz, tile),
-                 Kernel{{}, p, tile, reproducible});
+  const int tile = static_cast<int>(
+      min<std::int64_t>(Kernel::largest_tile,
+                        max<std::int64_t>(tuning::smallest_tile, p.c.nnz / tuning::wanted_tiles)));
+  const std::int64_t tiles = divide_up(p.c.nnz, tile);
+  const std::int64_t slice_entries =
+      max<std::int64_t>(tuning::smallest_slice, p.c.nnz / tuning::result_entries_per_slice_entry);
+  const std::int64_t most = reproducible ? 1 : tuning::most_sliced_groups / tiles;
+  const int slices = static_cast<int>(max<std::int64_t>(1, min(longest / slice_entries, most)));
+  if (slices > 1)
+    for_each("spalier::spgemm::scale", exec, p.c.nnz, ScaleSums<Sum>{p.beta, p.values});
+  for_each_group("spalier::spgemm::sum_tiles", exec, tiles * slices,
+                 Kernel{{}, p, tile, Divisor(slices), divide_up(longest, slices), reproducible});
 }
 
 }  // namespace spalier::detail
