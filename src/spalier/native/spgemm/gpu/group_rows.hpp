@@ -45,7 +45,7 @@ struct CollectGroupRows : GroupKernel {
     constexpr int most_products = spgemm_tuning::group_products_per_lane * L::width;
     const std::int64_t first = pass.a.offsets[row];
     const std::int64_t last = pass.a.offsets[row + 1];
-    if (last - first > most_products / spgemm_tuning::unroll) return -1;
+    if (last - first > most_products / Walk::unroll) return -1;
     ProductSpan<Index> span;
     for (std::int64_t entry = first + L::id(); entry < last; entry += L::width)
       span.add(Segment<Index>::met_by(entry, pass.a, pass.b), pass.b.indices);

@@ -48,13 +48,13 @@ struct Segment {
 };
 
 /// All lanes of a group make each call together.
-template <class Exec, class Index>
+template <class Exec, class Index, int in_flight = spgemm_tuning::pattern_unroll>
 class SegmentWalk {
   using L = Lanes<Exec>;
   using Mask = typename L::Mask;
 
  public:
-  static constexpr int unroll = spgemm_tuning::unroll;
+  static constexpr int unroll = in_flight;
   static constexpr int round = unroll * L::width;
 
   /// The group's scratch: for each segment with entries, from a product's number to its entry of B.

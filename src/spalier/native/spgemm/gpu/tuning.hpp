@@ -3,8 +3,10 @@
 
 namespace spalier::detail::spgemm_tuning {
 
-/// Products that a lane has in flight.
-inline constexpr int unroll = 4;
+/// Products that a lane has in flight, while finding patterns and while summing. More hide the
+/// memory's latency, but leave more lanes idle in the last round.
+inline constexpr int pattern_unroll = 4;
+inline constexpr int value_unroll = 2;
 
 /// One thread merges a row of up to so many rows of B, each of which takes three registers, and up
 /// to so many products, for which the other lanes of its group may have to wait.
@@ -45,6 +47,6 @@ inline constexpr int most_sliced_groups = 1 << 19;
 /// Lane groups that must fit one multiprocessor: with a row each, in teams, and while summing.
 inline constexpr int resident_pattern_groups = 40;
 inline constexpr int resident_team_groups = 32;
-inline constexpr int resident_value_groups = 32;
+inline constexpr int resident_value_groups = 40;
 
 }  // namespace spalier::detail::spgemm_tuning

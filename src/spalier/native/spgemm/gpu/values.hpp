@@ -24,7 +24,7 @@ namespace spalier::detail {
 template <class Exec, class Sum, class Index>
 struct SumTiles : GroupKernel {
   using L = Lanes<Exec>;
-  using Walk = SegmentWalk<Exec, Index>;
+  using Walk = SegmentWalk<Exec, Index, spgemm_tuning::value_unroll>;
   static constexpr int unroll = Walk::unroll;
   static constexpr int largest_tile = spgemm_tuning::tile_per_lane * L::width;
 
@@ -43,7 +43,7 @@ struct SumTiles : GroupKernel {
   };
   static constexpr int scratch_bytes = sizeof(Shared);
   static constexpr int resident_groups =
-      sizeof(Sum) + sizeof(Index) <= 12 ? spgemm_tuning::resident_value_groups : 20;
+      sizeof(Sum) + sizeof(Index) <= 12 ? spgemm_tuning::resident_value_groups : 24;
 
   SampledProduct<Sum, Index> p;
   int tile;
