@@ -60,6 +60,12 @@ const std::vector<FactorPair>& awkward_factors() {
         return scattered(dice, row % every == 0 ? dice.below(most + 1) : 0, cols);
       });
     };
+    const auto band_with_strays = [](int every) {
+      return from_rows(200, 200, [=](std::int64_t row) {
+        return row < 190 ? Integers{row, row + 1, row + (row % every == 0 ? 9 : 5)}
+                         : Integers{3, 7};
+      });
+    };
     return std::vector<FactorPair>{
         rows_of_sizes("one way", sizes, 1, 1, 3000),
         rows_of_sizes("as many ways as a thread merges", sizes, 8, 2, 100'000),
@@ -79,6 +85,13 @@ const std::vector<FactorPair>& awkward_factors() {
                                      : scattered(dice, 1000, 1 << 27);
                    })},
         {"a stencil", stencil(7), stencil(7)},
+        {"a stencil times rows that are not alike", stencil(5), few_of(125, 60, 1, 2)},
+        {"bands with a few stray entries", band_with_strays(31), band_with_strays(17)},
+        {"groups of columns far apart", few_of(30, 20, 1, 3),
+         from_rows(20, 130000,
+                   [](std::int64_t row) {
+                     return row % 2 == 0 ? Integers{row % 3} : Integers{129990 + row % 3};
+                   })},
         {"a stencil of blocks", stencil(4, 3), stencil(4, 3)},
         {"mostly empty rows", few_of(3000, 500, 97, 12), few_of(500, 400, 3, 30)},
         {"no product", few_of(40, 1, 1, 1),

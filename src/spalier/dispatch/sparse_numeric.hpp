@@ -49,8 +49,8 @@ class SparseNumeric {
 
   /// Overwrites the values of a strictly sorted pattern with the formula's.
   void fill(const CsrPattern<Index>& c, Sum* values) const;
-  /// On such a pattern, alpha A B + beta C.
-  void multiply(Sum beta, const CsrPattern<Index>& c, Sum* values) const;
+  /// On such a pattern, alpha A B + beta C. Unless that is a mask, beta is 0.
+  void multiply(Sum beta, const CsrPattern<Index>& c, Sum* values, bool is_mask) const;
   void add(Sum alpha, const CsrRef<Sum, Index>& a, Sum beta, const CsrPattern<Index>& c,
            Sum* values) const {
     add_sampled(exec_, SampledSum<Sum, Index>{alpha, a, beta, c, values},
@@ -197,9 +197,9 @@ void SparseNumeric<Exec, Sum, Index>::mask(const Call& call, const Exec& exec,
       allocate<Sum>("spalier::spgemm::masked", exec, sorted.is_source() ? 0 : distinct.nnz);
   c.update([&](Sum* values) {
     if (sorted.is_source()) {
-      numeric.multiply(numeric.beta_, stored, values);
+      numeric.multiply(numeric.beta_, stored, values, true);
     } else {
-      numeric.multiply(Sum(0), distinct, apart.data());
+      numeric.multiply(Sum(0), distinct, apart.data(), true);
       add_sampled(
           exec,
           SampledSum<Sum, Index>{Sum(1), {distinct, apart.data()}, numeric.beta_, stored, values},
@@ -216,7 +216,7 @@ void SparseNumeric<Exec, Sum, Index>::fill(const CsrPattern<Index>& c, Sum* valu
   if (is_sum) {
     add(alpha_, alpha_ == Sum(0) ? nothing : terms_[0], Sum(0), c, values);
   } else {
-    multiply(Sum(0), c, values);
+    multiply(Sum(0), c, values, false);
   }
   if ((is_sum || terms_.size() > 2) && beta_ != Sum(0))
     add(beta_, terms_.back(), Sum(1), c, values);
@@ -224,11 +224,11 @@ void SparseNumeric<Exec, Sum, Index>::fill(const CsrPattern<Index>& c, Sum* valu
 }
 
 template <class Exec, class Sum, class Index>
-void SparseNumeric<Exec, Sum, Index>::multiply(Sum beta, const CsrPattern<Index>& c,
-                                               Sum* values) const {
+void SparseNumeric<Exec, Sum, Index>::multiply(Sum beta, const CsrPattern<Index>& c, Sum* values,
+                                               bool is_mask) const {
   if (alpha_ == Sum(0) || factor(0).nnz == 0 || factor(1).nnz == 0 || c.nnz == 0)
     return add(Sum(0), {{c.rows, c.cols, 0, {}}}, beta, c, values);
-  const SampledProduct<Sum, Index> product{alpha_, factor(0), factor(1), beta, c, values};
+  const SampledProduct<Sum, Index> product{alpha_, factor(0), factor(1), beta, c, values, is_mask};
   if constexpr (is_cpu<Exec>) {
     if (algorithm_ == Algorithm::cpu_rows) return cpu_sampled_product(exec_, product);
   }

@@ -26,6 +26,7 @@ struct SampledProduct {
   Sum beta;
   CsrPattern<Index> c;
   Sum* values;
+  bool is_mask;  ///< if not, C has an entry for every product, and beta is 0
 };
 
 /// The arrays of a pattern that a kernel is to fill in.

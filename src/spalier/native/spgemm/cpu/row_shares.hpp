@@ -2,9 +2,8 @@
 #pragma once
 
 #include <spalier/native/cpu_parts.hpp>
-#include <spalier/native/spgemm/operands.hpp>
+#include <spalier/native/spgemm/cpu/met_rows.hpp>
 #include <spalier/portable/launch.hpp>
-#include <spalier/portable/memory.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -20,16 +19,21 @@ struct RowShares {
   int parts() const { return static_cast<int>(begins.size()) - 1; }
 };
 
-/// Has the CPU fetch the offsets that a later entry of A will need. Returns where the row of B for
-/// a nearer entry begins, which the caller fetches.
-template <class Index>
-[[gnu::always_inline]] inline std::int64_t look_ahead(const CsrPattern<Index>& a,
-                                                      const CsrPattern<Index>& b,
-                                                      std::int64_t entry) {
-  constexpr int near = 6;
-  if (entry + 2 * near >= a.nnz) return 0;
-  __builtin_prefetch(b.offsets.from(a.column(entry + 2 * near)).data);
-  return b.offsets[a.column(entry + near)];
+/// The products of the rows [first, last), and the most in one of them.
+template <class Met>
+[[gnu::noinline]] std::pair<std::int64_t, std::int64_t> count_products(const Met met,
+                                                                       const Positions offsets,
+                                                                       std::int64_t first,
+                                                                       std::int64_t last) {
+  std::int64_t sum = 0;
+  std::int64_t most = 0;
+  for (std::int64_t row = first, entry = offsets[first]; row < last; ++row) {
+    const std::int64_t before = sum;
+    for (const std::int64_t end = offsets[row + 1]; entry < end; ++entry)
+      sum += met[entry].end - met[entry].begin;
+    most = max(most, sum - before);
+  }
+  return {sum, most};
 }
 
 template <class Exec, class Index>
@@ -44,16 +48,13 @@ RowShares share_rows(const Exec& exec, const CsrPattern<Index>& a, const CsrPatt
   for_each_part("spalier::spgemm::count_products", exec, readers, [&](int part) {
     std::int64_t largest = 0;
     for (int chunk = part; chunk < chunks; chunk += readers) {
+      const std::int64_t first = share_begin(a.rows, chunk, chunks);
       const std::int64_t last = share_begin(a.rows, chunk + 1, chunks);
-      std::int64_t sum = 0;
-      for (std::int64_t row = share_begin(a.rows, chunk, chunks); row < last; ++row) {
-        std::int64_t products = 0;
-        for (std::int64_t k = a.offsets[row], end = a.offsets[row + 1]; k < end; ++k)
-          products += b.offsets[a.column(k) + 1] - b.offsets[a.column(k)];
-        largest = max(largest, products);
-        sum += products + 1;
-      }
-      work[chunk + 1] = sum;
+      with_met_rows(a, b, [&](const auto& met) {
+        const auto [sum, in_a_row] = count_products(met, a.offsets, first, last);
+        work[chunk + 1] = sum + (last - first);
+        largest = max(largest, in_a_row);
+      });
     }
     most[part] = largest;
   });

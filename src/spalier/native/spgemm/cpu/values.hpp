@@ -8,11 +8,11 @@
 
 namespace spalier::detail {
 
-template <class Sum, class Index>
+template <class Sum, class Index, class Met>
 class CpuRowSums {
  public:
-  CpuRowSums(const SampledProduct<Sum, Index>& p, Sum* sums, std::int64_t size)
-      : p_(p), sums_(sums), size_(size) {}
+  CpuRowSums(const SampledProduct<Sum, Index>& p, Met met, Sum* sums, std::int64_t size)
+      : p_(p), met_(met), sums_(sums), size_(size) {}
 
   void operator()(std::int64_t row) {
     const std::int64_t begin = p_.c.offsets[row];
@@ -20,49 +20,65 @@ class CpuRowSums {
     if (length == 0) return;
     const Index* const indices = p_.c.indices + begin;
     Sum* const values = p_.values + begin;
-    const Index least = indices[0];
-    const auto reach = static_cast<std::make_unsigned_t<Index>>(indices[length - 1] - least);
+    const std::int64_t least = indices[0];
+    const std::int64_t reach = indices[length - 1] - least;
     const Index to_c = p_.c.base() - p_.b.base();
     Sum* const sums = sums_;
+    const Sum beta = p_.beta;
 
-    if (static_cast<std::int64_t>(reach) >= size_) {
-      for (std::int64_t k = 0; k < length; ++k) values[k] = scaled_by<Sum>(p_.beta, values[k]);
+    if (reach >= size_) {
+      for (std::int64_t k = 0; k < length; ++k) values[k] = scaled_by<Sum>(beta, values[k]);
       return for_each_product(row, [=](Index index, Sum term) {
         const Index* const found = std::lower_bound(indices, indices + length, index + to_c);
         if (found < indices + length && *found == index + to_c) values[found - indices] += term;
       });
     }
+    for (; defined_ <= reach; ++defined_) sums[defined_] = Sum(0);
     // Columns that a mask lacks are summed too, and never read.
-    for (; defined_ <= static_cast<std::int64_t>(reach); ++defined_) sums[defined_] = Sum(0);
-    const Sum beta = p_.beta;
+    if (p_.is_mask) {
+      for (std::int64_t k = 0; k < length; ++k)
+        sums[indices[k] - least] = scaled_by<Sum>(beta, values[k]);
+    }
+    const std::int64_t origin = least - to_c;
+    if (p_.is_mask) {
+      for_each_product(row, [=](Index index, Sum term) {
+        if (static_cast<std::uint64_t>(index - origin) <= static_cast<std::uint64_t>(reach))
+          sums[index - origin] += term;
+      });
+    } else {
+      for_each_product(row, [=](Index index, Sum term) { sums[index - origin] += term; });
+    }
     for (std::int64_t k = 0; k < length; ++k)
-      sums[indices[k] - least] = scaled_by<Sum>(beta, values[k]);
-    for_each_product(row, [=, origin = least - to_c](Index index, Sum term) {
-      const auto place = static_cast<std::make_unsigned_t<Index>>(index - origin);
-      if (place <= reach) sums[place] += term;
-    });
-    for (std::int64_t k = 0; k < length; ++k) values[k] = sums[indices[k] - least];
+      values[k] = std::exchange(sums[indices[k] - least], Sum(0));
   }
 
  private:
+  /// Inlined into its caller, it would lose its registers.
   template <class Add>
-  [[gnu::always_inline]] void for_each_product(std::int64_t row, const Add& add) const {
-    const CsrRef<Sum, Index> a = p_.a;
-    const CsrRef<Sum, Index> b = p_.b;
+  [[gnu::noinline]] void for_each_product(std::int64_t row, const Add add) const {
+    const Met met = met_;
+    const Sum* const of_a = p_.a.values;
+    const Index* const indices = p_.b.indices;
+    const Sum* const values = p_.b.values;
     const Sum alpha = p_.alpha;
-    for (std::int64_t entry = a.offsets[row], end = a.offsets[row + 1]; entry < end; ++entry) {
-      const std::int64_t later = look_ahead<Index>(a, b, entry);
-      __builtin_prefetch(b.indices + later);
-      __builtin_prefetch(b.values + later);
-      const Sum factor =
-          is_complex<Sum> ? scaled_by<Sum>(alpha, a.values[entry]) : alpha * a.values[entry];
-      const std::int64_t met = a.column(entry);
-      for (std::int64_t k = b.offsets[met], stop = b.offsets[met + 1]; k < stop; ++k)
-        add(b.indices[k], factor * b.values[k]);
+    for (std::int64_t entry = p_.a.offsets[row], end = p_.a.offsets[row + 1]; entry < end;
+         ++entry) {
+      met.look_ahead(entry, indices, values);
+      const Sum factor = is_complex<Sum> ? scaled_by<Sum>(alpha, of_a[entry]) : alpha * of_a[entry];
+      const typename Met::Row of_b = met[entry];
+      std::int64_t k = of_b.begin;
+      for (; k + 2 <= of_b.end; k += 2) {
+        const Index pair[] = {indices[k], indices[k + 1]};
+        const Sum terms[] = {factor * values[k], factor * values[k + 1]};
+        add(pair[0], terms[0]);
+        add(pair[1], terms[1]);
+      }
+      if (k < of_b.end) add(indices[k], factor * values[k]);
     }
   }
 
   SampledProduct<Sum, Index> p_;
+  Met met_;
   Sum* sums_;
   std::int64_t size_;
   std::int64_t defined_ = 0;
@@ -77,8 +93,11 @@ void cpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p) 
   const std::int64_t size = round_up(min(p.c.cols, affordable + always_affordable_sums), 16);
   const auto sums = allocate<Sum>("spalier::spgemm::sums", exec, size * shares.parts());
   for_each_part("spalier::spgemm::cpu_values", exec, shares.parts(), [&](int part) {
-    CpuRowSums<Sum, Index> sum_row(p, sums.data() + part * size, size);
-    for (std::int64_t row = shares.begins[part]; row < shares.begins[part + 1]; ++row) sum_row(row);
+    with_met_rows<Index>(p.a, p.b, [&](const auto& met) {
+      CpuRowSums sum_row(p, met, sums.data() + part * size, size);
+      for (std::int64_t row = shares.begins[part]; row < shares.begins[part + 1]; ++row)
+        sum_row(row);
+    });
   });
 }
 
