@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 
 set(SPALIER_PRECOMPILED_TYPES "double:int" CACHE STRING "VALUE:INDEX pairs that are compiled into the library")
 option(SPALIER_ENABLE_CUSPARSE "Use cuSPARSE if Kokkos has CUDA" ON)
+option(SPALIER_ENABLE_ROCSPARSE "Use rocSPARSE if Kokkos has HIP" ON)
 option(SPALIER_ENABLE_LIBARCHIVE "Read compressed matrices if libarchive is found" ON)
 option(SPALIER_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SPALIER_BUILD_BENCHMARKS "Build spalier-bench if Google Benchmark is found" ${PROJECT_IS_TOP_LEVEL})

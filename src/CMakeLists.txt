@@ -23,6 +23,7 @@ add_library(spalier
   spalier/portable/launch_cuda.cpp
   spalier/portable/pages.cpp
   spalier/tpl/vendor_dense.cpp
+  spalier/tpl/vendor_library.cpp
   spalier/tpl/vendor_solve.cpp
   spalier/tpl/vendor_spgemm.cpp
   spalier/tpl/vendor_spmv.cpp)
@@ -61,6 +62,17 @@ if(SPALIER_ENABLE_CUSPARSE AND Kokkos_ENABLE_CUDA)
   endif()
 endif()
 
+set(SPALIER_HAS_ROCSPARSE OFF)
+if(SPALIER_ENABLE_ROCSPARSE AND Kokkos_ENABLE_HIP)
+  find_package(rocsparse QUIET HINTS $ENV{ROCM_PATH} /opt/rocm)
+  if(TARGET roc::rocsparse AND rocsparse_VERSION VERSION_GREATER_EQUAL 2.3.3)
+    set(SPALIER_HAS_ROCSPARSE ON)
+    target_sources(spalier PRIVATE spalier/tpl/rocsparse/descriptors.cpp spalier/tpl/rocsparse/rocsparse.cpp
+                                   spalier/tpl/rocsparse/solver.cpp spalier/tpl/rocsparse/spgemm.cpp)
+    target_link_libraries(spalier PRIVATE roc::rocsparse)
+  endif()
+endif()
+
 set(SPALIER_HAS_LIBARCHIVE OFF)
 if(SPALIER_ENABLE_LIBARCHIVE)
   find_package(LibArchive QUIET)
@@ -69,9 +81,10 @@ if(SPALIER_ENABLE_LIBARCHIVE)
     target_link_libraries(spalier PRIVATE LibArchive::LibArchive)
   endif()
 endif()
-message(STATUS "Spalier: cuSPARSE ${SPALIER_HAS_CUSPARSE}, libarchive ${SPALIER_HAS_LIBARCHIVE}, "
+message(STATUS "Spalier: cuSPARSE ${SPALIER_HAS_CUSPARSE}, rocSPARSE ${SPALIER_HAS_ROCSPARSE}, libarchive ${SPALIER_HAS_LIBARCHIVE}, "
                "x86 SIMD ${SPALIER_HAS_X86_SIMD}, precompiled for ${SPALIER_PRECOMPILED_TYPES}")
 set(SPALIER_HAS_CUSPARSE ${SPALIER_HAS_CUSPARSE} PARENT_SCOPE)
+set(SPALIER_HAS_ROCSPARSE ${SPALIER_HAS_ROCSPARSE} PARENT_SCOPE)
 set(SPALIER_HAS_LIBARCHIVE ${SPALIER_HAS_LIBARCHIVE} PARENT_SCOPE)
 
 include(${PROJECT_SOURCE_DIR}/cmake/SpalierPrecompiled.cmake)

@@ -17,8 +17,20 @@ endif()
 
 add_executable(spalier-tests
   support/dense_products.cpp support/harness.cpp support/host_dense.cpp support/host_formats.cpp
-  support/host_triangles.cpp support/solves.cpp support/sparse_products.cpp)
+  support/host_triangles.cpp support/solves.cpp support/sparse_products.cpp
+  batch_sweep_test.cpp convert_sweep_test.cpp dense_cases_test.cpp format_sweep_test.cpp sddmm_sweep_test.cpp
+  solve_cases_test.cpp solve_sweep_test.cpp spgemm_sweep_test.cpp spmm_sweep_test.cpp spmv_cases_test.cpp
+  spmv_sweep_test.cpp vector_sweep_test.cpp vendor_rules_test.cpp)
+if(SPALIER_HAS_CUSPARSE OR SPALIER_HAS_ROCSPARSE)
+  target_sources(spalier-tests PRIVATE vendor_calls_test.cpp)
+endif()
+target_sources(spalier-tests PRIVATE support/sparse_combinations.cpp)
 target_link_libraries(spalier-tests PRIVATE spalier-test-support)
+target_compile_definitions(spalier-tests PRIVATE SPALIER_TEST_ALL_TYPES=$<BOOL:${SPALIER_TEST_ALL_TYPES}>)
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # Less optimisation halves the time to build. The library's own instances keep all of it.
+  target_compile_options(spalier-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 # spalier_test_types(<name> <spaces> "<matrix>, <x>, <z>, <y>, <index>, <offset>")
 function(spalier_test_types name spaces types)
@@ -41,22 +53,23 @@ if(SPALIER_TEST_ALL_TYPES)
   endif()
 endif()
 
-# These follow the combinations, so that the linker keeps those files' copies of the kernels.
-set(tests
-  batch_sweep_test.cpp convert_interface_test.cpp convert_sweep_test.cpp core_test.cpp dense_cases_test.cpp
-  dense_interface_test.cpp format_sweep_test.cpp formats_test.cpp precision_test.cpp prepare_test.cpp
-  sddmm_sweep_test.cpp solve_cases_test.cpp solve_interface_test.cpp solve_stress_test.cpp solve_sweep_test.cpp
-  spgemm_interface_test.cpp spgemm_sweep_test.cpp spmm_sweep_test.cpp spmv_cases_test.cpp spmv_interface_test.cpp spmv_sweep_test.cpp
-  tools_test.cpp validate_test.cpp vector_interface_test.cpp vector_sweep_test.cpp vendor_rules_test.cpp
-  vendor_solve_test.cpp)
-target_sources(spalier-tests PRIVATE ${tests})
+# The tests above know no types. These call the library as a user does.
+target_sources(spalier-tests PRIVATE
+  convert_interface_test.cpp core_test.cpp dense_interface_test.cpp formats_test.cpp precision_test.cpp
+  prepare_test.cpp solve_interface_test.cpp solve_stress_test.cpp spgemm_interface_test.cpp spmv_interface_test.cpp
+  tools_test.cpp validate_test.cpp vector_interface_test.cpp vendor_solve_test.cpp)
 if(Kokkos_ENABLE_CUDA)
   target_sources(spalier-tests PRIVATE cuda_test.cpp)
-elseif(NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  # Less optimisation halves the time to build. The library's own instances keep all of it.
-  target_compile_options(spalier-tests PRIVATE $<$<CONFIG:Release>:-O2>)
-  list(REMOVE_ITEM tests convert_interface_test.cpp)  # it scans billions of entries
-  set_source_files_properties(${tests} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
+  find_package(Boost QUIET CONFIG COMPONENTS context)
+  if(TARGET Boost::context)
+    add_library(spalier-lockstep OBJECT support/lockstep.cpp)
+    target_link_libraries(spalier-lockstep PUBLIC Boost::context)
+    target_compile_features(spalier-lockstep PRIVATE cxx_std_17)
+    target_sources(spalier-tests PRIVATE support/wavefront_combination.cpp)
+    target_link_libraries(spalier-tests PRIVATE spalier-lockstep)
+    add_test(NAME wavefronts COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*Wavefront*)
+  endif()
 endif()
 
 # spalier_test_folder(<variable> <target> <source>): builds a test if its folder of data exists.
@@ -72,7 +85,7 @@ if(SPALIER_HAS_LIBARCHIVE)
 endif()
 
 add_test(NAME io COMMAND spalier-io-tests --gtest_brief=1)
-add_test(NAME unit COMMAND spalier-tests --gtest_brief=1)
+add_test(NAME unit COMMAND spalier-tests --gtest_brief=1 --gtest_filter=-*Wavefront*)
 if(Kokkos_ENABLE_OPENMP)
   # An odd number of threads cuts the work in other places.
   add_test(NAME unit_on_7_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*OpenMP_double:On/Sweep*OpenMP_complex_double:On/SolveSweep*OpenMP_complex_double:RepeatedSolve*:SparseProducts.TheWorkspace*-*Real*:*LargeSpmm*:*LargeSolve*:*EveryOther*)

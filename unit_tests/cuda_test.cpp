@@ -1,8 +1,6 @@
 // Streams, graphs and cuSPARSE. Built only with CUDA.
-#include "support/dense_products.hpp"
 #include "support/device.hpp"
 #include "support/expect_error.hpp"
-#include "support/solves.hpp"
 
 namespace spalier::test {
 namespace {
@@ -397,54 +395,6 @@ TEST_F(Cusparse, TraceSaysWhenItRanADenseProduct) {
                      [&] { spmm(exec_, 1, transposed(a_), b, 0, c, vendor_); }));
 }
 
-/// The sweeps let a forced vendor refuse any call; these it must take.
-class OrdinaryCalls : public DenseProducts {
- protected:
-  void SetUp() override {
-    if (!harness().has_vendor || !harness().one_value_type || !harness().one_index_width)
-      GTEST_SKIP() << "cuSPARSE does not take these types";
-  }
-
-  const HostMatrix pattern_ = with_whole_values(mixed_rows(40, 64));
-};
-
-TEST_P(OrdinaryCalls, EachAlgorithmOfCusparseMultiplies) {
-  for (const Storage& storage :
-       {Storage{Format::csr}, Storage{Format::coo}, Storage{Format::bsr, {2, 2, true}}}) {
-    if (storage.format == Format::bsr && harness().wide_indices) continue;
-    const HostStored stored = store(pattern_, storage);
-    const HostMatrix a = stored.entries();
-    for (const Method& method : plain_methods(storage.format)) {
-      if (!method.is_vendor()) continue;
-      const auto subject = harness().load(stored, method);
-      for (const std::int64_t columns : {8, 64}) {
-        const Spmm problem = whole_spmm(a, Op::normal, columns);
-        for (const Lines lines : {Lines::rows, Lines::columns}) {
-          const Outcome c = run_spmm(*subject, problem, {{lines}, {lines}});
-          EXPECT_EQ(c.refusal, "") << method;
-          EXPECT_TRUE(are_equal(c.output, problem.reference({a}).items, harness().as_y)) << method;
-        }
-      }
-    }
-  }
-}
-
-TEST_P(OrdinaryCalls, EachAlgorithmOfCusparseSamples) {
-  for (const Storage& storage : {Storage{Format::csr}, Storage{Format::bsr, {2, 2, true}}}) {
-    if (storage.format == Format::bsr && harness().wide_indices) continue;
-    const HostStored s = store(pattern_, storage);
-    const Sddmm problem = whole_sddmm({s.rows, s.cols}, 16);
-    const Method method = plain_methods(storage.format, true).back();
-    for (const Lines lines : {Lines::rows, Lines::columns}) {
-      const Outcome found = run_sddmm(*harness().load(s, method), problem, {{}, {lines}});
-      EXPECT_EQ(found.refusal, "") << method;
-      EXPECT_TRUE(are_equal(found.output, problem.reference(s), harness().as_value)) << method;
-    }
-  }
-}
-
-SPALIER_TEST_ON_EVERY_HARNESS(OrdinaryCalls);
-
 class CusparseSolve : public Cusparse {};
 
 TEST_F(CusparseSolve, TraceSaysWhenItRanAndWhyItDidNot) {
@@ -467,23 +417,6 @@ TEST_F(CusparseSolve, RefusesToPromiseTheSameBits) {
   EXPECT_EQ(to_host(y_), Doubles(3, 9));
 }
 
-/// The sweep gives cuSPARSE only the types that it must take.
-class CusparseSolveTypes : public Solves {};
-
-TEST_P(CusparseSolveTypes, HalfPrecisionAndWiderSumsAreRefused) {
-  if (harness().is_cpu || (harness().has_vendor && harness().sums_in_matrix_type))
-    GTEST_SKIP() << "there is nothing to refuse";
-  const HostStored a = csr(from_dense({{2, 0}, {1, 4}}));
-  const System system{filled(1, 2, 1, 1)};
-  const Solved solved = run_solve(*load(a, {}, {"cusparse-solve", false}), system, {});
-  EXPECT_TRUE(solved.error && solved.error->code() == ErrorCode::not_supported);
-  if (harness().has_vendor) return;
-  EXPECT_TRUE(throws(ErrorCode::not_supported, "half precision", [&] {
-    load(a, {}, {"cusparse-solve", true});
-  }));
-}
-
-SPALIER_TEST_ON_EVERY_HARNESS(CusparseSolveTypes);
 #endif
 
 }  // namespace

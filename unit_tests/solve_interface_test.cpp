@@ -213,7 +213,8 @@ TEST_F(SolveInterface, ExplainsOptionsThatItCannotMeet) {
 TEST_F(SolveInterface, APreparedTriangleIsACopyThatOutlivesItsSource) {
   std::vector<std::string> algorithms{"", "polled", "level-by-level"};
   if (detail::is_cpu<DefaultExec>) algorithms.emplace_back("cpu-steps");
-  if (detail::Vendor<DefaultExec>::exists) algorithms.emplace_back("cusparse-solve");
+  if (const auto* const vendor = vendor_of())
+    algorithms.emplace_back(vendor->solve_algorithms.front().name);
   for (const std::string& algorithm : algorithms) {
     // Sorted and nothing but the triangle, so that there is no other reason to copy it.
     const Vector<int> offsets = to_device<int>({0, 1, 3, 5});

@@ -111,9 +111,9 @@ class SparseSweep : public testing::TestWithParam<const SparseSubject*> {
   static std::vector<std::string> algorithms(bool with_vendor) {
     std::vector<std::string> names{"row-groups"};
     if (subject().is_cpu) names.emplace_back("cpu-rows");
-    if (with_vendor && subject().has_vendor)
-      names.insert(names.end(),
-                   {"cusparse-spgemm-alg1", "cusparse-spgemm-alg2", "cusparse-spgemm-alg3"});
+    if (!with_vendor || subject().vendor == nullptr) return names;
+    for (const auto& algorithm : subject().vendor->spgemm_algorithms)
+      names.emplace_back(algorithm.name);
     return names;
   }
 
@@ -159,7 +159,7 @@ class SparseSweep : public testing::TestWithParam<const SparseSubject*> {
             : algorithms(with_vendor && call.kind == SparseKind::product);
     int ran_out = 0;
     for (const std::string& algorithm : names) {
-      const bool is_vendor = algorithm.rfind("cusparse", 0) == 0;
+      const bool is_vendor = names_vendor(algorithm);
       for (const bool second : {false, true}) {
         if (second && is_vendor) continue;
         call.planned = second && has_phases;

@@ -155,6 +155,7 @@ TEST_P(Sweep, ReproducibleGivesTheSameBitsOnEveryRun) {
     for (const Op op : {Op::normal, Op::transposed}) {
       const Product product = rough_product(a, op);
       const bool vendor_cannot = method.algorithm == "cusparse-csr-alg1" ||
+                                 method.algorithm == "rocsparse-csr-adaptive" ||
                                  (method.is_vendor() && !method.prepared && flips(op));
       if (vendor_cannot || !harness().takes(method, csr(a), product)) continue;
       const Numbers first = harness().load(csr(a), method)->multiply(product);

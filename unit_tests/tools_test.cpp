@@ -330,7 +330,8 @@ TEST(SolveCalls, AreLabelledRegionsThatCloseEvenOnAnError) {
   const Kokkos::View<double**> many("many", a.rows(), 5);
   std::vector<std::string> algorithms{"", "polled", "level-by-level"};
   if (detail::is_cpu<DefaultExec>) algorithms.emplace_back("cpu-steps");
-  if (detail::Vendor<DefaultExec>::exists) algorithms.emplace_back("cusparse-solve");
+  if (const auto* const vendor = vendor_of())
+    algorithms.emplace_back(vendor->solve_algorithms.front().name);
   for (const std::string& algorithm : algorithms) {
     Options options = with_algorithm(algorithm);
     options.with_transpose = true;

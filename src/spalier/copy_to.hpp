@@ -13,7 +13,7 @@ auto copy_array(const char* label, const Exec& exec, const View& source) {
   using T = typename View::non_const_value_type;
   const auto copy_run = [&](T* to, const T* from, std::int64_t count) {
     if (count > 0)
-      Kokkos::deep_copy(exec, as_bytes<Memory>(to, count),
+      Kokkos::deep_copy(kokkos_space(exec), as_bytes<Memory>(to, count),
                         as_bytes<typename View::memory_space>(from, count));
   };
   if constexpr (view_rank<View>() == 1) {

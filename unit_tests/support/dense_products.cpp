@@ -124,11 +124,9 @@ std::vector<Method> DenseProducts::plain_methods(Format format, bool for_sddmm) 
     add_cpu_rows(all, false);
     all.pop_back();  // the widest set is the automatic choice
   }
-  if (!harness().has_vendor || format == Format::ell) return all;
-  const std::string kind = format == Format::coo ? "coo" : format == Format::bsr ? "bsr" : "csr";
-  const int algorithms = kind == "coo" ? (for_sddmm ? 0 : 4) : kind == "bsr" || for_sddmm ? 1 : 3;
-  for (int number = 1; number <= algorithms; ++number)
-    all.push_back({"cusparse-" + kind + "-alg" + std::to_string(number), false});
+  if (const VendorFacts* const vendor = harness().vendor)
+    add_vendor_methods(all, for_sddmm ? vendor->sddmm_algorithms : vendor->spmm_algorithms, format,
+                       false);
   return all;
 }
 
@@ -139,8 +137,8 @@ std::vector<Method> DenseProducts::prepared_methods() {
     add_cpu_rows(all, true);
     all.pop_back();
   }
-  for (int number = 1; number <= (harness().has_vendor ? 3 : 0); ++number)
-    all.push_back({"cusparse-csr-alg" + std::to_string(number), true});
+  if (harness().vendor != nullptr)
+    add_vendor_methods(all, harness().vendor->spmm_algorithms, Format::csr, true);
   for (Method& method : all) method.columns = 8;
   return all;
 }

@@ -123,6 +123,13 @@ Triangle<Matrix> adapted(const Triangle<Matrix>& t, Op op) {
   return op == Op::adjoint ? adjoint(t) : transposed(t);
 }
 
+/// Null if the space has no vendor's library.
+template <class Exec = DefaultExec>
+const detail::VendorFacts* vendor_of() {
+  if constexpr (detail::Vendor<Exec>::exists) return &detail::Vendor<Exec>::library()->facts();
+  return nullptr;
+}
+
 inline Options with_algorithm(const std::string& algorithm) {
   Options options;
   options.algorithm = algorithm;

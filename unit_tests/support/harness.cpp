@@ -13,6 +13,15 @@ std::ostream& operator<<(std::ostream& out, const Method& method) {
              << (method.columns > 1 ? ", for many columns" : "");
 }
 
+void add_vendor_methods(std::vector<Method>& methods, const VendorAlgorithms& algorithms,
+                        Format format, bool prepared) {
+  for (const detail::VendorAlgorithm& algorithm : algorithms) {
+    if (algorithm.format == (format == Format::csc ? Format::csr : format) &&
+        (prepared || !algorithm.needs_analysis))
+      methods.push_back({algorithm.name, prepared});
+  }
+}
+
 Options Method::options() const {
   Options result;
   result.algorithm = algorithm;
@@ -46,10 +55,9 @@ std::vector<Method> Harness::methods() const {
       all.push_back({"cpu-sliced", true, static_cast<detail::InstructionSet>(set)});
     }
   }
-  if (has_vendor) {
-    for (const char* algorithm : {"cusparse-csr-alg1", "cusparse-csr-alg2"})
-      all.insert(all.end(), {{algorithm, false}, {algorithm, true}});
-  }
+  if (vendor == nullptr) return all;
+  for (const bool prepared : {false, true})
+    add_vendor_methods(all, vendor->spmv_algorithms, Format::csr, prepared);
   return all;
 }
 
@@ -61,14 +69,9 @@ std::vector<Method> Harness::methods_for(Format format) const {
                           {"row-groups", true},
                           {"sliced", true}};
   if (is_cpu) all.push_back({"row-groups", false});
-  if (!has_vendor) return all;
-  all.push_back({"cusparse-csr-alg1", true});
-  const std::string kind = format == Format::coo   ? "coo"
-                           : format == Format::ell ? "sell"
-                           : format == Format::bsr ? "bsr"
-                                                   : "csr";
-  all.push_back({"cusparse-" + kind + "-alg1", false});
-  if (kind == "coo" || kind == "csr") all.push_back({"cusparse-" + kind + "-alg2", false});
+  if (vendor == nullptr) return all;
+  all.push_back({vendor->spmv_algorithms.front().name, true});
+  add_vendor_methods(all, vendor->spmv_algorithms, format, false);
   return all;
 }
 
@@ -81,11 +84,15 @@ bool Harness::takes(const Method& method, const HostStored& a, const Product& pr
   const bool transposes = flips(product.op) != (a.format == Format::csc);
   const bool suits_blocks = a.format != Format::bsr ||
                             (!transposes && a.block.height == a.block.width && a.block.height > 1);
-  const bool suits_vectors = product.layout == Layout::contiguous ||
-                             (product.layout == Layout::misaligned && always_aligned);
-  return one_value_type && (one_index_width || a.offsets.empty()) && a.is_sorted() &&
+  const bool suits_vectors =
+      product.layout == Layout::contiguous ||
+      (product.layout == Layout::misaligned && y_bytes % vendor->alignment == 0);
+  const bool suits_ell = a.format != Format::ell || !vendor->needs_compact_ell ||
+                         static_cast<std::int64_t>(a.indices.size()) <= a.rows * a.cols;
+  const bool suits_gap = a.gap == 0 || (a.format == Format::coo && vendor->alignment == 1);
+  return one_value_type && (vendor_takes_widths() || a.offsets.empty()) && a.is_sorted() &&
          suits_vectors && !(complex_matrix && conjugates(product.op) && !transposes) &&
-         suits_blocks && a.gap == 0;
+         suits_blocks && suits_ell && suits_gap;
 }
 
 testing::AssertionResult are_equal(const Numbers& found, const Numbers& expected,

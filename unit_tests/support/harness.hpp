@@ -7,12 +7,20 @@
 #include <spalier/core/error.hpp>
 #include <spalier/core/options.hpp>
 #include <spalier/portable/instruction_set.hpp>
+#include <spalier/tpl/vendor_library.hpp>
 
 #include <gtest/gtest.h>
 
 #include <memory>
 
 namespace spalier::test {
+
+using detail::VendorFacts;
+using VendorAlgorithms = std::vector<detail::VendorAlgorithm>;
+
+inline bool names_vendor(const std::string& algorithm) {
+  return algorithm.find("sparse-") != std::string::npos;
+}
 
 /// One way to run a product or a solve.
 struct Method {
@@ -24,7 +32,7 @@ struct Method {
   bool with_transpose = true;
 
   Options options() const;
-  bool is_vendor() const { return algorithm.rfind("cusparse", 0) == 0; }
+  bool is_vendor() const { return names_vendor(algorithm); }
   /// Whether its SpMM multiplies rows of B by zeros of its own, as the manual warns.
   bool spreads_infinities() const {
     return algorithm == "cusparse-csr-alg1" || algorithm == "cusparse-csr-alg3";
@@ -32,6 +40,10 @@ struct Method {
 };
 
 std::ostream& operator<<(std::ostream& out, const Method& method);
+
+/// Adds those of a vendor's algorithms that are for a format, plain or prepared.
+void add_vendor_methods(std::vector<Method>& methods, const VendorAlgorithms& algorithms,
+                        Format format, bool prepared);
 
 enum class Layout { contiguous, misaligned, strided };
 enum class DenseLayout { rows, columns, padded_rows, padded_columns, strided };
@@ -172,15 +184,15 @@ class Solver {
 struct HarnessFacts {
   std::string name;
   bool is_cpu;
-  bool has_vendor;
+  const VendorFacts* vendor;  ///< null if there is none, or none that takes the matrix's values
   bool complex_matrix;
   bool complex_vectors;
   bool sums_in_double;
   bool sums_in_matrix_type;
   bool one_value_type;
-  bool one_index_width;
+  bool wide_offsets;
   bool wide_indices;
-  bool always_aligned;  ///< an element of y has 16 bytes
+  int y_bytes;  ///< of an element
   /// Each rounds to the type of an operand.
   Number (*as_value)(Number);
   Number (*as_x)(Number);
@@ -220,6 +232,10 @@ class Harness : public HarnessFacts {
 
   /// The plain algorithms of a format, and a prepared one for each way in which it is listed.
   std::vector<Method> methods_for(Format format) const;
+
+  bool vendor_takes_widths() const {
+    return wide_offsets == wide_indices || (wide_offsets && vendor->takes_wider_offsets);
+  }
 
   /// Whether a product must run. A vendor that is forced on a plain matrix must refuse the others.
   bool takes(const Method& method, const HostStored& a, const Product& product) const;

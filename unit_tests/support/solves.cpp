@@ -71,12 +71,12 @@ std::vector<Method> Solves::solve_methods() {
       all.push_back({algorithm, prepared});
     if (harness().is_cpu)
       all.insert(all.end(), {{"cpu-steps", prepared}, {"cpu-serial", prepared}});
-    if (!harness().has_vendor || (!prepared && !harness().sums_in_matrix_type)) continue;
-    all.push_back({"cusparse-solve", prepared});
+    if (harness().vendor == nullptr || (!prepared && !harness().sums_in_matrix_type)) continue;
+    add_vendor_methods(all, harness().vendor->solve_algorithms, Format::csr, prepared);
   }
-  if (harness().has_vendor) {
+  if (harness().vendor != nullptr) {
     // In panels, as well as column by column.
-    all.push_back({"cusparse-solve", true});
+    add_vendor_methods(all, harness().vendor->solve_algorithms, Format::csr, true);
     all.back().columns = 4;
   }
   return all;

@@ -37,9 +37,9 @@ HostStored reference_result(const SparseCall& call);
 struct SparseSubject {
   std::string name;
   bool is_cpu;
-  bool has_vendor;
-  bool complex_first;   ///< A
-  bool complex_others;  ///< the rest
+  const VendorFacts* vendor;  ///< null if none takes these types
+  bool complex_first;         ///< A
+  bool complex_others;        ///< the rest
   /// If so, the formats of a call's terms follow each other in `all_formats`, except for a mask's
   /// or a vector's; and if A is CSR or COO, all those terms may be triangles. If not, all are CSR.
   bool takes_formats;
@@ -47,6 +47,7 @@ struct SparseSubject {
   HostStored (*run)(const SparseCall&);
 };
 
-const std::vector<SparseSubject>& sparse_subjects();
+/// Filled before `main` by the files that compile each combination.
+std::vector<SparseSubject>& sparse_subjects();
 
 }  // namespace spalier::test

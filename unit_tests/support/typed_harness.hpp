@@ -20,13 +20,13 @@ class TypedHarness final : public Harness {
  public:
   explicit TypedHarness(const std::string& types)
       : Harness({Exec::name() + ("_" + types), detail::is_cpu<Exec>,
-                 detail::Vendor<Exec>::exists &&
-                     detail::has_one_type<Value, detail::OperandsFor<Value, Value>>,
+                 detail::has_one_type<Value, detail::OperandsFor<Value, Value>> ? vendor_of<Exec>()
+                                                                                : nullptr,
                  detail::is_complex<Value>, detail::is_complex<X>, sizeof(detail::RealOf<Sum>) == 8,
                  std::is_same_v<Value, detail::SumOf<Value, Y>>,
                  detail::has_one_type<Value, detail::OperandsFor<Value, X, Z, Y>>,
-                 sizeof(Index) == sizeof(Offset), sizeof(Index) == 8, sizeof(Y) == 16,
-                 rounded_to<Value>, rounded_to<X>, rounded_to<Y>}) {}
+                 sizeof(Offset) == 8, sizeof(Index) == 8, sizeof(Y), rounded_to<Value>,
+                 rounded_to<X>, rounded_to<Y>}) {}
 
   std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,
                                        Op applied) const override {

@@ -86,7 +86,7 @@ auto as_bytes(T* data, std::int64_t count) {
 template <class Exec, class T>
 void fill_with_zeros(const Exec& exec, T* data, std::int64_t count) {
   if (count == 0) return;
-  Kokkos::deep_copy(exec, as_bytes<typename Exec::memory_space>(data, count),
+  Kokkos::deep_copy(kokkos_space(exec), as_bytes<typename Exec::memory_space>(data, count),
                     static_cast<unsigned char>(0));
 }
 
@@ -95,13 +95,14 @@ template <class Exec, class T>
 void copy_elements(const Exec& exec, const T* from, T* to, std::int64_t count) {
   using Memory = typename Exec::memory_space;
   if (count > 0 && from != to)
-    Kokkos::deep_copy(exec, as_bytes<Memory>(to, count), as_bytes<Memory>(from, count));
+    Kokkos::deep_copy(kokkos_space(exec), as_bytes<Memory>(to, count),
+                      as_bytes<Memory>(from, count));
 }
 
 /// Waits.
 template <class Exec, class T>
 void read_on_host(const Exec& exec, const T* from, T* to, std::int64_t count) {
-  Kokkos::deep_copy(exec, as_bytes<Kokkos::HostSpace>(to, count),
+  Kokkos::deep_copy(kokkos_space(exec), as_bytes<Kokkos::HostSpace>(to, count),
                     as_bytes<typename Exec::memory_space>(from, count));
   fence(exec, "spalier::read_on_host");
 }

@@ -22,8 +22,8 @@ struct PlainSpmv {
 
  private:
   /// Also picks the vendor's algorithm.
-  static Refusal ask_vendor(Request& request, const MatrixRef<Value, Index>& a, bool sorted,
-                            Reading reading, const Ops& ops, bool reproducible);
+  static Refusal ask_vendor(Request& request, const VendorMatrix& a, bool sorted, Reading reading,
+                            const Ops& ops, bool reproducible);
 };
 
 template <class Exec, Format format, class Value, class Index, class Ops>
@@ -47,18 +47,21 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
     trace([] { return "native, scaling y only"; });
     return scale_output(exec, ops);
   }
-  const bool sorted = request.knows_sorted(
-      a.order, [&] { return PatternCheck<Exec, Index>::run(call, exec, a).sorted; });
+  VendorMatrix described = as_vendor_matrix(a);
+  const bool sorted = request.knows_sorted(a.order, [&] {
+    const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a);
+    described.may_have_gaps = facts.has_gaps;
+    return facts.sorted;
+  });
   // How the arrays are read.
   const Reading stored = reading.then({a.is_flipped(), false});
-  const Refusal refusal = ask_vendor(request, a, sorted, stored, ops, options.reproducible);
+  const Refusal refusal = ask_vendor(request, described, sorted, stored, ops, options.reproducible);
   request.insist(call, refusal);
 
   InstanceState& state = instance_state(exec);
   const std::lock_guard<std::mutex> lock(state.mutex);
   if constexpr (Vendor<Exec>::exists && has_one_type<Value, Ops>) {
     if (refusal == nullptr) {
-      VendorMatrix described = as_vendor_matrix(a);
       // On a GPU, a workspace that grows below keeps this memory too.
       stage_slice(exec, described, state.workspace.scratch<unsigned char>(exec, staged_bytes));
       const VendorSpmv product(*request.vendor, described, stored, *request.vendor_algorithm);
@@ -93,15 +96,14 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run_natively(const Exec& exec, 
 
 template <class Exec, Format format, class Value, class Index, class Ops>
 Refusal PlainSpmv<Exec, format, Value, Index, Ops>::ask_vendor(Request& request,
-                                                               const MatrixRef<Value, Index>& a,
-                                                               bool sorted, Reading reading,
-                                                               const Ops& ops, bool reproducible) {
+                                                               const VendorMatrix& a, bool sorted,
+                                                               Reading reading, const Ops& ops,
+                                                               bool reproducible) {
   if (const Refusal refusal = request.refusal_of_plain_call(
           reading.transpose, sorted, ops.alpha.on_host() && ops.beta.on_host()))
     return refusal;
   const VendorFacts& vendor = request.vendor->facts();
-  if (const Refusal refusal = refusal_of_matrix(vendor, as_vendor_matrix(a), reading))
-    return refusal;
+  if (const Refusal refusal = refusal_of_matrix(vendor, a, reading)) return refusal;
   if (const Refusal refusal = refusal_of_operands<Value>(vendor, ops)) return refusal;
   return choose_algorithm(vendor.spmv_algorithms, format, reproducible, reading.transpose,
                           request.vendor_algorithm);

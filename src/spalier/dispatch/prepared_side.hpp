@@ -125,7 +125,8 @@ class PreparedSide {
       spmv_algorithm_ = asked != nullptr && asked->format != Format::csr
                             ? asked
                             : request_.namesake_among(algorithms);
-      refusal = choose_algorithm(algorithms, Format::csr, reproducible, false, spmv_algorithm_);
+      refusal = choose_algorithm(algorithms, Format::csr, reproducible, false, spmv_algorithm_,
+                                 /*can_analyse=*/true);
     }
     request_.insist(call, refusal);
     return refusal;

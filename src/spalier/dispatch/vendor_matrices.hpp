@@ -78,8 +78,8 @@ template <class Exec, class Value, class Index>
 void vendor_spmm(const Exec& exec, const VendorCall& vendor, const BatchRef<Value, Index>& a,
                  Reading reading, const SpmmOperandsFor<Value, Value>& ops, Workspace& workspace) {
   run_members(
-      exec, ops.alpha, ops.beta, ops.in_place(), [&] { scale_matrix(exec, ops); }, ops.members(),
-      workspace,
+      exec, ops.alpha, ops.beta, ops.in_place() && applies_safely(vendor.library.facts(), ops.beta),
+      [&] { scale_matrix(exec, ops); }, ops.members(), workspace,
       [&](int member) {
         return VendorDenseProduct::spmm(vendor, vendor_member(a, member), reading,
                                         as_vendor_dense(ops.b.member(member), ops.conjugate_sums),
@@ -108,7 +108,8 @@ void vendor_sddmm(const Exec& exec, const VendorCall& vendor, const BatchRef<Val
     without_terms.terms = 0;
     gpu_dots(exec, EntryReader<Index>(s, s.steps), without_terms);
   };
-  run_members(exec, ops.alpha, ops.beta, ops.terms == 1, scale, ops.members * ops.terms, workspace,
+  const bool vendor_scales = ops.terms == 1 && applies_safely(vendor.library.facts(), ops.beta);
+  run_members(exec, ops.alpha, ops.beta, vendor_scales, scale, ops.members * ops.terms, workspace,
               [&](int member) {
                 return VendorDenseProduct::sddmm(vendor, as_vendor_dense(ops.x.member(member)),
                                                  as_vendor_dense(ops.y.member(member).transposed()),

@@ -48,6 +48,12 @@ std::int64_t vendor_buffer_bytes(const VendorSpmv& product, void* handle, const 
                                     {{&one, &one, false}, x, y}, nullptr);
 }
 
+/// Whether the vendor can be left to apply beta to an output that may hold NaN.
+template <class Value>
+bool applies_safely(const VendorFacts& vendor, const Scalar<Value>& beta) {
+  return !vendor.multiplies_by_zero_beta || (beta.on_host() && beta.value != Value(0));
+}
+
 /// Calls run(the scalars for the vendor). Where that cannot apply beta, scale() does so first.
 /// `staged` has room for two values.
 template <class Exec, class Value, class Scale, class Run>
@@ -69,8 +75,10 @@ void with_vendor_scalars(const Exec& exec, const Scalar<Value>& alpha, const Sca
 template <class Exec, class Value>
 void vendor_product(const Exec& exec, const VendorSpmv& product, void* handle,
                     const OperandsFor<Value, Value>& ops, unsigned char* buffer) {
+  const bool vendor_scales =
+      ops.in_place() && (!product.is_transposed() || applies_safely(product.vendor(), ops.beta));
   with_vendor_scalars(
-      exec, ops.alpha, ops.beta, ops.in_place(), [&] { scale_output(exec, ops); },
+      exec, ops.alpha, ops.beta, vendor_scales, [&] { scale_output(exec, ops); },
       reinterpret_cast<Value*>(buffer),
       [&](VendorScalars scalars) {
         product.run(VendorLibrary::Stage::compute, handle,

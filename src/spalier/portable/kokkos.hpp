@@ -6,9 +6,16 @@
 #include <cstdint>
 #include <type_traits>
 
+// Whether the compiler is translating for a GPU. It passes over each file for the host too.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SPALIER_IN_DEVICE_PASS 1
+#else
+#define SPALIER_IN_DEVICE_PASS 0
+#endif
+
 // For the next loop in device code. Unrolling keeps the arrays that it indexes in registers; not
 // unrolling saves registers where a loop is short or already has its loads in flight.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if SPALIER_IN_DEVICE_PASS
 #define SPALIER_UNROLL _Pragma("unroll")
 #define SPALIER_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -25,13 +32,19 @@ inline constexpr bool is_cpu = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpac
 template <class T>
 inline constexpr bool is_execution_space = Kokkos::is_execution_space<T>::value;
 
+/// What to hand to Kokkos, which does not know a space that is derived from one of its own.
+template <class Exec>
+const typename Exec::execution_space& kokkos_space(const Exec& exec) {
+  return exec;
+}
+
 /// False if Exec is no execution space, so that a wrong argument ends in one message.
 template <class Exec, class MemorySpace, bool = is_execution_space<Exec>>
 inline constexpr bool can_access = false;
 
 template <class Exec, class MemorySpace>
 inline constexpr bool can_access<Exec, MemorySpace, true> =
-    Kokkos::SpaceAccessibility<Exec, MemorySpace>::accessible;
+    Kokkos::SpaceAccessibility<typename Exec::execution_space, MemorySpace>::accessible;
 
 template <class T>
 inline constexpr bool is_view = Kokkos::is_view<T>::value;
@@ -75,8 +88,10 @@ inline QueueId queue_id(const Kokkos::Cuda& exec) {
 #ifdef KOKKOS_ENABLE_HIP
 #if KOKKOS_VERSION >= 40000
 using Hip = Kokkos::HIP;
+inline constexpr int wavefront_lanes = Kokkos::Impl::HIPTraits::WarpSize;
 #else
 using Hip = Kokkos::Experimental::HIP;
+inline constexpr int wavefront_lanes = Kokkos::Experimental::Impl::HIPTraits::WarpSize;
 #endif
 inline QueueId queue_id(const Hip& exec) { return {exec.hip_device(), exec.hip_stream()}; }
 #endif

@@ -1,8 +1,9 @@
-// Lane groups: threads that exchange registers without going through memory (a CUDA warp).
-// Every other back end has groups of one lane, on which the same kernels run unchanged.
+// Lane groups: threads that exchange registers without going through memory (a CUDA warp, or a HIP
+// wavefront of 32 or 64). Every other back end has groups of one lane, on which the same kernels
+// run unchanged. A wavefront runs in lockstep, so no lane may wait for another of its own group.
 #pragma once
 
-#include <spalier/portable/kokkos.hpp>
+#include <spalier/portable/bits.hpp>
 
 #include <cstring>
 
@@ -25,13 +26,14 @@ struct LanePrimitives {
   KOKKOS_FORCEINLINE_FUNCTION static void team_barrier() {}
 };
 
-#ifdef KOKKOS_ENABLE_CUDA
-// The host pass never runs these bodies, but must be able to compile them.
-#ifdef __CUDA_ARCH__
+// The host pass never runs the bodies below, but must be able to compile them.
+#if SPALIER_IN_DEVICE_PASS
 #define SPALIER_ON_DEVICE(on_device, on_host) on_device
 #else
 #define SPALIER_ON_DEVICE(on_device, on_host) on_host
 #endif
+
+#ifdef KOKKOS_ENABLE_CUDA
 template <>
 struct LanePrimitives<Kokkos::Cuda> {
   static constexpr int width = 32;
@@ -50,45 +52,44 @@ struct LanePrimitives<Kokkos::Cuda> {
   KOKKOS_FORCEINLINE_FUNCTION static void barrier() { SPALIER_ON_DEVICE(__syncwarp(), ); }
   KOKKOS_FORCEINLINE_FUNCTION static void team_barrier() { SPALIER_ON_DEVICE(__syncthreads(), ); }
 };
-#undef SPALIER_ON_DEVICE
 #endif
 
-KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint32_t mask) {
-#ifdef __CUDA_ARCH__
-  return __popc(mask);
-#else
-  return __builtin_popcount(mask);
+#ifdef KOKKOS_ENABLE_HIP
+template <>
+struct LanePrimitives<Hip> {
+  static constexpr int width = wavefront_lanes;
+  using Mask = std::conditional_t<width == 64, std::uint64_t, std::uint32_t>;
+#if SPALIER_IN_DEVICE_PASS && defined(__AMDGCN_WAVEFRONT_SIZE)
+  static_assert(width == __AMDGCN_WAVEFRONT_SIZE, "Kokkos was built for another AMD architecture");
 #endif
-}
 
-/// The position of the highest set bit, or -1.
-KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint32_t mask) {
-#ifdef __CUDA_ARCH__
-  return 31 - __clz(static_cast<int>(mask));
-#else
-  return mask == 0 ? -1 : 31 - __builtin_clz(mask);
-#endif
-}
-
-/// The position of the lowest set bit, of a mask that has one.
-KOKKOS_FORCEINLINE_FUNCTION int lowest_bit(std::uint32_t mask) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(mask)) - 1;
-#else
-  return __builtin_ctz(mask);
-#endif
-}
-
-/// The positions of a mask's set bits, highest first, for a range-based loop.
-struct SetBits {
-  std::uint32_t mask;
-
-  KOKKOS_FORCEINLINE_FUNCTION SetBits begin() const { return *this; }
-  KOKKOS_FORCEINLINE_FUNCTION static SetBits end() { return {0}; }
-  KOKKOS_FORCEINLINE_FUNCTION bool operator!=(SetBits other) const { return mask != other.mask; }
-  KOKKOS_FORCEINLINE_FUNCTION int operator*() const { return highest_bit(mask); }
-  KOKKOS_FORCEINLINE_FUNCTION void operator++() { mask ^= 1U << static_cast<unsigned>(**this); }
+  KOKKOS_FORCEINLINE_FUNCTION static int id() {
+    return SPALIER_ON_DEVICE(static_cast<int>(threadIdx.x), 0);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static Mask ballot(bool vote) {
+    return SPALIER_ON_DEVICE(static_cast<Mask>(__ballot(vote)), vote);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t shuffle_word(std::uint32_t word,
+                                                                [[maybe_unused]] int from) {
+    return SPALIER_ON_DEVICE(__shfl(word, from & (width - 1), width), word);
+  }
+  /// The lanes are together already. This keeps the compiler from moving accesses across.
+  KOKKOS_FORCEINLINE_FUNCTION static void barrier() {
+    SPALIER_ON_DEVICE(__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"), );
+    SPALIER_ON_DEVICE(__builtin_amdgcn_wave_barrier(), );
+    SPALIER_ON_DEVICE(__builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"), );
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void team_barrier() { SPALIER_ON_DEVICE(__syncthreads(), ); }
 };
+#endif
+#undef SPALIER_ON_DEVICE
+
+/// Tuning constants count groups of 32 lanes. This is how many of Exec's have as many threads, and
+/// as much scratch; or 1, where a group is one lane.
+template <class Exec>
+constexpr int groups_in_team(int tuned) {
+  return LanePrimitives<Exec>::width > 1 ? max(1, tuned * 32 / LanePrimitives<Exec>::width) : 1;
+}
 
 /// Collective operations of a lane group.
 template <class Exec>
@@ -101,6 +102,11 @@ struct Lanes : LanePrimitives<Exec> {
   /// Has the loads above issued before any below waits for one of them. To save registers, the GPU
   /// compiler would otherwise interleave them, and pay the memory's latency several times over.
   KOKKOS_FORCEINLINE_FUNCTION static void issue_loads() { Primitives::barrier(); }
+
+  /// The lanes that vote yes, for a range-based loop.
+  KOKKOS_FORCEINLINE_FUNCTION static SetBits<Mask> those(bool vote) {
+    return {Primitives::ballot(vote)};
+  }
 
   /// Whether this lane's bit is set.
   KOKKOS_FORCEINLINE_FUNCTION static bool is_in(Mask mask) {

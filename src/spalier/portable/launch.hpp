@@ -10,7 +10,8 @@ namespace spalier::detail {
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 
 template <class Exec>
-using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>, LightWeight>;
+using Range = Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::int64_t>,
+                                  LightWeight>;
 
 /// Runs kernel(i) for each i in [0, count).
 template <class Exec, class Kernel>
@@ -38,20 +39,20 @@ constexpr std::int64_t share_begin(std::int64_t total, int part, int parts) {
 struct GroupKernel {
   /// Memory that the lanes of one group share.
   static constexpr int scratch_bytes = 0;
-  /// Lane groups in a team. They share an L1 cache, and their scratch is adjacent; but a
-  /// team holds its place until its slowest group is done.
+  /// Lane groups in a team (see groups_in_team). They share an L1 cache, and their scratch is
+  /// adjacent; but a team holds its place until its slowest group is done.
   static constexpr int team_groups = 4;
   /// Lane groups that must fit one multiprocessor, which caps the registers of a thread.
   static constexpr int resident_groups = 16;
 };
 
 template <class Exec, class Kernel>
-inline constexpr int groups_per_team = Lanes<Exec>::width > 1 ? Kernel::team_groups : 1;
+inline constexpr int groups_per_team = groups_in_team<Exec>(Kernel::team_groups);
 
 /// A lane group's place in a team whose groups work together and pool their scratch, as a Shared.
-template <class Exec, int most_groups, class Shared>
+template <class Exec, int team_groups, class Shared>
 struct TeamMember {
-  static constexpr int groups = max(Lanes<Exec>::width > 1 ? most_groups : 0, 1);
+  static constexpr int groups = groups_in_team<Exec>(team_groups);
   static constexpr int threads = groups * Lanes<Exec>::width;
   static constexpr int scratch_bytes = (sizeof(Shared) + 16 * groups - 1) / (16 * groups) * 16;
 
@@ -99,7 +100,7 @@ struct GroupLauncher {
       struct alignas(16) Scratch {
         unsigned char bytes[Kernel::scratch_bytes];
       };
-#ifdef __CUDA_ARCH__
+#if SPALIER_IN_DEVICE_PASS
       __shared__
 #endif
           Scratch scratch[groups_per_team<Exec, Kernel>];
@@ -125,9 +126,14 @@ void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
   prime_team_scratch(exec);
   constexpr int team = groups_per_team<Exec, Kernel>;
   constexpr int width = Lanes<Exec>::width;
-  using Policy = Kokkos::TeamPolicy<
-      Exec, LightWeight,
-      Kokkos::LaunchBounds<team * width, Kernel::resident_groups / Kernel::team_groups>>;
+#ifdef KOKKOS_ENABLE_HIP
+  // HIP reads this bound as wavefronts on each SIMD unit, for which no kernel has been tuned.
+  constexpr int resident_teams = 1;
+#else
+  constexpr int resident_teams = Kernel::resident_groups / Kernel::team_groups;
+#endif
+  using Policy =
+      Kokkos::TeamPolicy<Exec, LightWeight, Kokkos::LaunchBounds<team * width, resident_teams>>;
   Kokkos::parallel_for(label, Policy(exec, static_cast<int>(divide_up(groups, team)), team, width),
                        GroupLauncher<Exec, Kernel>{kernel, groups});
 }

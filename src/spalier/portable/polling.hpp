@@ -64,7 +64,9 @@ KOKKOS_FORCEINLINE_FUNCTION void publish_words(Word* to, const Word (&words)[cou
 KOKKOS_FORCEINLINE_FUNCTION void pause_for([[maybe_unused]] unsigned nanoseconds) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
   __nanosleep(nanoseconds);
-#elif !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#elif defined(__HIP_DEVICE_COMPILE__)
+  __builtin_amdgcn_s_sleep(4);  // times 64 cycles; it must be a constant
+#elif !SPALIER_IN_DEVICE_PASS
   sched_yield();
 #endif
 }
@@ -74,7 +76,7 @@ KOKKOS_FORCEINLINE_FUNCTION void pause_for([[maybe_unused]] unsigned nanoseconds
 /// for.
 template <class Exec>
 KOKKOS_FORCEINLINE_FUNCTION bool must_poll_again(bool is_waiting) {
-#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#if !SPALIER_IN_DEVICE_PASS
   if (is_waiting) sched_yield();
 #endif
   return Lanes<Exec>::ballot(is_waiting) != 0;

@@ -19,7 +19,8 @@ struct VendorMatrix : Outline {
   bool wide_indices;
   const void* values;
   ValueKind kind;
-  bool is_padded = false;  ///< ELL with gaps between its columns
+  bool is_padded = false;     ///< ELL with gaps between its columns
+  bool may_have_gaps = true;  ///< ELL, unless a check has found all padding at the ends of its rows
 };
 
 template <class Value, class Index>
@@ -42,6 +43,9 @@ struct VendorScalars {
   const void* beta;
   bool on_device;
 };
+
+/// The number 1, on the host.
+const void* one_of(ValueKind kind);
 
 /// The vectors are contiguous.
 struct VendorOperands {
@@ -73,6 +77,22 @@ struct VendorDense {
 
 enum class VendorOperation { none, transpose, adjoint };
 
+/// A dense operand in a given order: one that lies the other way is its transpose, transposed.
+struct OrderedDense {
+  OrderedDense(const VendorDense& matrix, bool by_rows)
+      : stored(matrix.is_row_major() == by_rows ? matrix : matrix.transposed()),
+        leading(matrix.leading()),
+        row_major(by_rows),
+        operation(matrix.is_row_major() == by_rows ? VendorOperation::none
+                  : matrix.conjugate               ? VendorOperation::adjoint
+                                                   : VendorOperation::transpose) {}
+
+  VendorDense stored;
+  std::int64_t leading;
+  bool row_major;
+  VendorOperation operation;
+};
+
 struct VendorAlgorithm {
   const char* name;   ///< in Options::algorithm
   int code;           ///< the vendor's own number for it
@@ -80,6 +100,7 @@ struct VendorAlgorithm {
   Format format = Format::csr;
   bool takes_adaptors = true;     ///< can transpose the sparse operand, and conjugate a dense one
   bool takes_any_padding = true;  ///< or else padded rows and columns must each be aligned
+  bool needs_analysis = false;    ///< which waits and allocates, so it is for prepared matrices
 
   bool has_name_of(const VendorAlgorithm& other) const {
     return std::string_view(name) == other.name;
@@ -90,7 +111,7 @@ struct VendorFacts {
   const char* name;
   std::vector<VendorAlgorithm> spmv_algorithms;  ///< each format's default first
   int alignment;                                 ///< of every array, in bytes
-  bool mixes_index_widths;
+  bool takes_wider_offsets;                      ///< 64-bit offsets with 32-bit indices
   /// Where Backend::automatic takes the vendor.
   bool preferred_plain;
   bool preferred_plain_transposed;
@@ -101,6 +122,10 @@ struct VendorFacts {
   bool preferred_solves = false;
   std::vector<VendorAlgorithm> spgemm_algorithms = {};  ///< the fastest first, the leanest last
   bool preferred_spgemm = false;
+  /// It reads a row of ELL up to its first padding, and takes no more slots than columns.
+  bool needs_compact_ell = false;
+  /// Where beta is 0 it may still multiply the output by it, except in an untransposed SpMV.
+  bool multiplies_by_zero_beta = false;
 };
 
 /// T x = b on fixed arrays. T is CSR that holds one triangle alone, with every pivot. b and x are
@@ -141,6 +166,9 @@ struct VendorSpgemm {
   std::function<Array<unsigned char>(std::int64_t bytes)> allocate_buffer;
   /// Is called once the entries of C are counted.
   std::function<Entries(std::int64_t count)> allocate_entries;
+
+  /// C, before its entries are counted.
+  VendorMatrix empty_result() const;
 };
 
 /// A failed call throws `vendor_failure`, or `out_of_memory`.

@@ -24,7 +24,11 @@ Refusal refusal_of_matrix(const VendorFacts& vendor, const VendorMatrix& a, Read
       return "it needs square blocks larger than 1 x 1";
   }
   if (a.is_padded) return "it needs the columns of ELL's arrays to be adjacent";
-  if (a.offsets.wide != a.wide_indices && !vendor.mixes_index_widths) {
+  if (a.format == Format::ell && vendor.needs_compact_ell) {
+    if (a.may_have_gaps) return "it needs ELL's padding to be known to lie at the ends of the rows";
+    if (a.nnz / a.rows > a.cols) return "it needs ELL to have no more slots than columns";
+  }
+  if (a.offsets.wide != a.wide_indices && !(a.offsets.wide && vendor.takes_wider_offsets)) {
     return "it needs offsets and indices of one width";
   }
   if (!a.offsets.wide && a.nnz + a.offsets.base > std::numeric_limits<std::int32_t>::max()) {
@@ -47,13 +51,16 @@ Refusal refusal_of_vectors(const VendorFacts& vendor, bool same_types, const Foo
 }
 
 Refusal choose_algorithm(const std::vector<VendorAlgorithm>& algorithms, Format format,
-                         bool reproducible, bool transpose, const VendorAlgorithm*& algorithm) {
+                         bool reproducible, bool transpose, const VendorAlgorithm*& algorithm,
+                         bool can_analyse) {
+  if (algorithm != nullptr && algorithm->needs_analysis && !can_analyse)
+    return "the algorithm needs a prepared matrix";
   if (algorithm != nullptr && algorithm->format != format)
     return "the algorithm is for another format (CSC and prepared matrices count as CSR)";
   if (reproducible && transpose) return "its transposed product is not reproducible";
   Refusal refusal = "it has no product for this format";
   for (const VendorAlgorithm& candidate : algorithms) {
-    if (candidate.format != format) continue;
+    if (candidate.format != format || (candidate.needs_analysis && !can_analyse)) continue;
     refusal = "the algorithm is not reproducible";
     if ((algorithm == nullptr || algorithm == &candidate) &&
         (candidate.reproducible || !reproducible)) {

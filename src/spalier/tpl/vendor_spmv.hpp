@@ -3,6 +3,7 @@
 
 #include <spalier/core/workspace.hpp>
 #include <spalier/tpl/cusparse/cusparse.hpp>
+#include <spalier/tpl/rocsparse/rocsparse.hpp>
 #include <spalier/tpl/vendor_library.hpp>
 
 namespace spalier::detail {
@@ -18,7 +19,8 @@ Refusal refusal_of_vectors(const VendorFacts& vendor, bool same_types, const Foo
 
 /// Keeps an algorithm that was asked for, if it will do, and picks one in place of null.
 Refusal choose_algorithm(const std::vector<VendorAlgorithm>& algorithms, Format format,
-                         bool reproducible, bool transpose, const VendorAlgorithm*& algorithm);
+                         bool reproducible, bool transpose, const VendorAlgorithm*& algorithm,
+                         bool can_analyse = false);
 
 /// For a reading that the vendor has not refused.
 VendorOperation operation_for(const VendorMatrix& a, Reading reading);
@@ -48,6 +50,7 @@ class VendorSpmv {
   }
 
   const VendorFacts& vendor() const { return library_->facts(); }
+  bool is_transposed() const { return operation_ != VendorOperation::none; }
   std::string describe() const { return join(vendor().name, ", ", algorithm_.name); }
 
  private:

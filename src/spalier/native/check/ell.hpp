@@ -30,14 +30,17 @@ struct InspectEll : Findings {
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, value_type& sums) const {
     Index last = -1;
+    bool is_padded = false;
     for (std::int64_t slot = 0; slot < a.width; ++slot) {
       const Index index = a.index(row, slot);
       if (index == a.padding) {
         ++sums[padding];
+        is_padded = true;
       } else if (is_out_of_range(index, a.base, a.cols)) {
         ++sums[faults];
       } else {
         sums[falls] += index <= last;
+        sums[gaps] += is_padded;
         last = index;
         if (hashing == Hash::compute) sums[hash] += mix(slot * a.rows + row, index - a.base);
       }

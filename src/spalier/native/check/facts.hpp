@@ -14,6 +14,8 @@ struct PatternFacts {
   bool sorted = true;
   /// The stored entries, without ELL's padding.
   std::int64_t entries = 0;
+  /// In some row of ELL, an entry follows padding.
+  bool has_gaps = false;
 };
 
 /// Hashing is most of a check's arithmetic, so a call that needs no hash skips it.
@@ -21,7 +23,7 @@ enum class Hash { skip, compute };
 
 /// What an inspection adds up.
 struct Findings {
-  enum { faults, falls, hash, padding, size };
+  enum { faults, falls, hash, padding, gaps, size };
   using value_type = Counts<size, std::uint64_t>;
 
   KOKKOS_INLINE_FUNCTION static std::uint64_t mix(std::int64_t place, std::int64_t content) {

@@ -34,7 +34,7 @@ struct PatternCheck {
     if (order == Order::sorted && !sorted)
       throw_if_found(call, exec, inspect, Fault::order, names...);
     return {nnz == 0 ? 0 : sums[Findings::hash], sorted,
-            nnz - static_cast<std::int64_t>(sums[Findings::padding])};
+            nnz - static_cast<std::int64_t>(sums[Findings::padding]), sums[Findings::gaps] != 0};
   }
 };
 

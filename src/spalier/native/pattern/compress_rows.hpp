@@ -38,7 +38,7 @@ class OffsetMarker {
     const bool is_long = previous < row - longest_for_a_lane;
     SPALIER_NO_UNROLL
     for (Index begun = previous; begun < row && !is_long;) set(++begun, done_ + L::id());
-    for (const int lane : SetBits{L::ballot(is_long)}) {
+    for (const int lane : L::those(is_long)) {
       const std::int64_t last = L::shuffle(row, lane);
       SPALIER_NO_UNROLL
       for (std::int64_t begun = std::int64_t{L::shuffle(previous, lane)} + 1 + L::id();

@@ -24,9 +24,9 @@ struct MoveByDigit {
     alignas(16) std::uint16_t places[Tile::groups][Tile::digits];
     int group_totals[Tile::groups];
   };
-  using Member = TeamMember<Exec, Tile::groups, Shared>;
+  static constexpr int team_groups = sort_tuning::tile_groups;
+  using Member = TeamMember<Exec, team_groups, Shared>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
-  static constexpr int team_groups = Tile::groups;
   static constexpr int resident_groups = sort_tuning::resident_groups;
 
   SortPass<Word, Index> pass;

@@ -13,7 +13,7 @@ template <class Exec, class Word>
 struct SortTile {
   using L = Lanes<Exec>;
   static constexpr int digits = 1 << sort_tuning::gpu_digit_bits;
-  static constexpr int groups = L::width > 1 ? sort_tuning::tile_groups : 1;
+  static constexpr int groups = groups_in_team<Exec>(sort_tuning::tile_groups);
   /// A lone lane takes more, or the table would outgrow the keys.
   static constexpr int per_lane =
       sort_tuning::records_per_lane * 4 / sizeof(Word) * (L::width > 1 ? 1 : 64);
@@ -39,10 +39,10 @@ template <class Exec, class Word, class Index>
 struct CountDigits {
   using L = Lanes<Exec>;
   using Tile = SortTile<Exec, Word>;
-  using Member = TeamMember<Exec, sort_tuning::counting_groups, int[Tile::digits]>;
+  static constexpr int team_groups = sort_tuning::counting_groups;
+  using Member = TeamMember<Exec, team_groups, int[Tile::digits]>;
   static constexpr int per_lane = Tile::size / Member::threads;
   static constexpr int scratch_bytes = Member::scratch_bytes;
-  static constexpr int team_groups = Member::groups;
   static constexpr int resident_groups = 32;
 
   SortPass<Word, Index> pass;
@@ -71,9 +71,9 @@ struct CountDigits {
 template <class Exec>
 struct ScanRows {
   using L = Lanes<Exec>;
-  using Member = TeamMember<Exec, 32, std::int64_t[32]>;
+  static constexpr int team_groups = 32;
+  using Member = TeamMember<Exec, team_groups, std::int64_t[team_groups]>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
-  static constexpr int team_groups = Member::groups;
   static constexpr int resident_groups = 2 * team_groups;
 
   std::int64_t* items;
@@ -110,11 +110,11 @@ DigitTable find_places(const Exec& exec, const SortPass<Word, Index>& pass, std:
   const std::int64_t digits = std::int64_t{1} << pass.bits;
   const DigitTable table{divide_up(pass.count, Tile::size), memory + 2 * Tile::digits, memory};
   for_each_group("spalier::sort::count", exec,
-                 table.tiles * CountDigits<Exec, Word, Index>::team_groups,
+                 table.tiles * CountDigits<Exec, Word, Index>::Member::groups,
                  CountDigits<Exec, Word, Index>{pass, table});
-  for_each_group("spalier::sort::place", exec, digits * Scan::team_groups,
+  for_each_group("spalier::sort::place", exec, digits * Scan::Member::groups,
                  Scan{table.counts, table.tiles, table.totals});
-  for_each_group("spalier::sort::place", exec, Scan::team_groups,
+  for_each_group("spalier::sort::place", exec, Scan::Member::groups,
                  Scan{table.totals, digits, table.totals + Tile::digits});
   return table;
 }

@@ -47,7 +47,7 @@ struct ExtractDiagonal : GroupKernel {
     }
     const bool is_long = end - begin > longest_row_for_a_lane;
     Sum sum = is_long ? Sum(0) : scan(row, begin, end, 1);
-    for (const int lane : SetBits{L::ballot(is_long)}) {
+    for (const int lane : L::those(is_long)) {
       const Sum joint = L::sum(scan(L::shuffle(row, lane), L::shuffle(begin, lane) + L::id(),
                                     L::shuffle(end, lane), L::width));
       if (L::id() == lane) sum = joint;

@@ -59,9 +59,9 @@ struct DotStretches : GroupKernel {
 template <class Exec, class Sum, class Result>
 struct AddStretches {
   using L = Lanes<Exec>;
-  using Member = TeamMember<Exec, 16, Sum[16]>;
+  static constexpr int team_groups = 16;
+  using Member = TeamMember<Exec, team_groups, Sum[team_groups]>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
-  static constexpr int team_groups = Member::groups;
   static constexpr int resident_groups = team_groups;
 
   const Sum* sums;
@@ -97,7 +97,7 @@ const Result* dot_entries(const Exec& exec, const VectorRef<const Value, Index>&
   }
   for_each_group("spalier::dot::stretches", exec, groups,
                  First{{}, v, y, conjugate, stretch, sums});
-  for_each_group("spalier::dot::total", exec, Second::team_groups, Second{sums, groups, result});
+  for_each_group("spalier::dot::total", exec, Second::Member::groups, Second{sums, groups, result});
   return result;
 }
 

@@ -90,8 +90,8 @@ class Cusparse final : public VendorLibrary {
 
   std::int64_t spmm(Stage stage, void* any_handle, const DenseProduct& call) const override {
     auto* const handle = static_cast<cusparseHandle_t>(any_handle);
-    const DenseOperand b(call.first, call.second.is_row_major(), call.kind);
-    const DenseOperand c(call.second, call.second.is_row_major(), call.kind);
+    const DenseOperand b({call.first, call.second.is_row_major()}, call.kind);
+    const DenseOperand c({call.second, call.second.is_row_major()}, call.kind);
     set_pointer_mode(handle, call.scalars);
     const auto run = [&](auto function, auto last) {
       return function(handle, operation_of(call.operation), b.operation, call.scalars.alpha,
@@ -108,8 +108,8 @@ class Cusparse final : public VendorLibrary {
 
   std::int64_t sddmm(Stage stage, void* any_handle, const DenseProduct& call) const override {
     auto* const handle = static_cast<cusparseHandle_t>(any_handle);
-    const DenseOperand x(call.first, call.first.is_row_major(), call.kind);
-    const DenseOperand y(call.second, call.second.is_row_major(), call.kind);
+    const DenseOperand x({call.first, call.first.is_row_major()}, call.kind);
+    const DenseOperand y({call.second, call.second.is_row_major()}, call.kind);
     set_pointer_mode(handle, call.scalars);
     const auto run = [&](auto function, auto last) {
       return function(handle, x.operation, y.operation, call.scalars.alpha, x.descriptor.get(),
@@ -129,12 +129,8 @@ class Cusparse final : public VendorLibrary {
   }
 
   void spgemm(void* handle, const VendorSpgemm& product, int algorithm) const override {
-    VendorMatrix c = product.a;
-    c.cols = product.b.cols;
-    c.nnz = 0;
-    c.offsets.data = product.offsets;
-    c.indices = c.values = nullptr;
-    run_spgemm(handle, product, algorithm, {describe(product.a), describe(product.b), describe(c)});
+    run_spgemm(handle, product, algorithm,
+               {describe(product.a), describe(product.b), describe(product.empty_result())});
   }
 
  private:
@@ -153,7 +149,7 @@ class Cusparse final : public VendorLibrary {
 #endif
       },
       /*alignment=*/16,
-      /*mixes_index_widths=*/false,
+      /*takes_wider_offsets=*/false,
       /*preferred_plain=*/false,
       /*preferred_plain_transposed=*/false,
       /*preferred_prepared=*/false,

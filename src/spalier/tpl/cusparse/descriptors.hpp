@@ -54,23 +54,18 @@ struct DestroyDense {
   void operator()(cusparseDnMatDescr_t matrix) const { cusparseDestroyDnMat(matrix); }
 };
 
-/// A dense operand in a given order: one that lies the other way is its transpose, transposed.
 struct DenseOperand {
-  DenseOperand(const VendorDense& matrix, bool row_major, ValueKind kind) {
-    const bool turned = matrix.is_row_major() != row_major;
-    if (turned)
-      operation =
-          matrix.conjugate ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE : CUSPARSE_OPERATION_TRANSPOSE;
+  DenseOperand(const OrderedDense& matrix, ValueKind kind)
+      : operation(operation_of(matrix.operation)) {
     cusparseDnMatDescr_t created = nullptr;
-    check(cusparseCreateDnMat(&created, turned ? matrix.cols : matrix.rows,
-                              turned ? matrix.rows : matrix.cols, matrix.leading(),
-                              const_cast<void*>(matrix.data), type_of(kind),
-                              row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL),
+    check(cusparseCreateDnMat(&created, matrix.stored.rows, matrix.stored.cols, matrix.leading,
+                              const_cast<void*>(matrix.stored.data), type_of(kind),
+                              matrix.row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL),
           "cusparseCreateDnMat");
     descriptor.reset(created);
   }
 
-  cusparseOperation_t operation = CUSPARSE_OPERATION_NON_TRANSPOSE;
+  cusparseOperation_t operation;
   std::unique_ptr<cusparseDnMatDescr, DestroyDense> descriptor;
 };
 

@@ -1,8 +1,6 @@
 // cuSPARSE's triangular solves: SpSV for one column, and SpSM for more.
 #include <spalier/tpl/cusparse/descriptors.hpp>
 
-#include <complex>
-
 // The version that came with CUDA 12.4, from which both solves can take new values.
 #define SPALIER_CUSPARSE_UPDATES_SOLVES (CUSPARSE_VERSION >= 12300)
 
@@ -10,14 +8,6 @@ namespace spalier::detail::cusparse {
 namespace {
 
 constexpr cusparseOperation_t as_stored = CUSPARSE_OPERATION_NON_TRANSPOSE;
-
-/// A real number reads the first part.
-const void* one_of(ValueKind kind) {
-  alignas(16) static constexpr std::complex<float> in_single(1);
-  alignas(16) static constexpr std::complex<double> in_double(1);
-  if (kind == ValueKind::real32 || kind == ValueKind::complex32) return &in_single;
-  return &in_double;
-}
 
 /// The handle, made to read alpha on the host.
 cusparseHandle_t with_host_scalars(void* any_handle) {
@@ -112,8 +102,7 @@ class PanelSolver final : public VendorSolver {
 
  private:
   DenseOperand panel(const void* data) const {
-    return {{data, system_.matrix.rows, system_.columns, system_.columns, 1, false},
-            true,
+    return {{{data, system_.matrix.rows, system_.columns, system_.columns, 1, false}, true},
             system_.matrix.kind};
   }
 

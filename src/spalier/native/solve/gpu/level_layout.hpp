@@ -129,7 +129,7 @@ std::int64_t LevelLayout<Exec, Index>::cut_tasks(const Exec& exec, const Triangl
                         NumberTasks<Exec>{runs}, tasks);
   tasks_ = allocate<SolveTask>("spalier::solve::tasks", exec, tasks);
   job_tasks_ = allocate<std::int64_t>("spalier::solve::jobs", exec,
-                                      divide_up(tasks, solve_tuning::team_groups) + 1);
+                                      divide_up(tasks, wide_job_tasks<Exec>) + 1);
   for_each("spalier::solve::measure_tasks", exec, tasks,
            MeasureTasks<Exec, Index>{t, runs, rows_.data(), tasks_.data()});
   using Place = PlaceTasks<Exec>;

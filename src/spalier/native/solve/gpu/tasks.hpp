@@ -56,9 +56,15 @@ struct alignas(16) SolveTask {
 template <class Exec>
 inline constexpr int job_weight = solve_tuning::chain_rows_per_lane* Lanes<Exec>::width;
 
+/// The tasks of a job in a wide level: one for each group, or several for a lone lane.
+template <class Exec>
+inline constexpr int wide_job_tasks = Lanes<Exec>::width > 1
+                                          ? groups_in_team<Exec>(solve_tuning::team_groups)
+                                          : solve_tuning::team_groups;
+
 /// Of a task in a wide level.
 template <class Exec>
-inline constexpr int wide_task_weight = job_weight<Exec> / solve_tuning::team_groups;
+inline constexpr int wide_task_weight = job_weight<Exec> / wide_job_tasks<Exec>;
 static_assert(solve_tuning::chain_rows_per_lane % solve_tuning::team_groups == 0);
 
 /// The most rows in a job.

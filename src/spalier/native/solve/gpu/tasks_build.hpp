@@ -153,7 +153,7 @@ struct PlaceTasks {
     sums[weight] += number + 1 < count ? task.first_entry : 0;
     if (!is_final) return;
     if (number == 0) job_tasks[0] = 0;
-    if (number + 1 == count || sums[weight] / job_weight < Exec >> job)
+    if (number + 1 == count || job < sums[weight] / job_weight<Exec>)
       job_tasks[job + 1] = number + 1;
   }
 };

@@ -16,7 +16,7 @@ struct CollectTeamRows : GroupKernel {
   using Bitmap = ColumnBitmap<Exec, Index>;
   using Span = ProductSpan<Index>;
   static constexpr int team_groups = spgemm_tuning::team_groups;
-  static constexpr int groups = L::width > 1 ? team_groups : 1;
+  static constexpr int groups = groups_in_team<Exec>(team_groups);
   static constexpr int window_words = spgemm_tuning::window_words_per_thread * groups * L::width;
   static constexpr int window_keys = window_words / static_cast<int>(sizeof(Index) / 4);
 

@@ -139,7 +139,7 @@ struct Tiling {
 
     const RowGroups<Exec> groups(a.lines, min(a.entries, a.longest << lines_log2), a.entries,
                                  width_log2 - lines_log2, piece_log2);
-    const LaunchOrder order(groups, L::width > 1 ? team_groups : 1, passes);
+    const LaunchOrder order(groups, groups_in_team<Exec>(team_groups), passes);
     return {groups,
             order,
             Divisor(order.places()),

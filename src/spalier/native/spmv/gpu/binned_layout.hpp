@@ -87,7 +87,7 @@ class BinnedLayout {
 
   template <class Value, class Ops>
   void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
-    for_each_group("spalier::spmv::binned", exec, teams() * Bins<Exec>::team_groups,
+    for_each_group("spalier::spmv::binned", exec, teams() * Bins<Exec>::groups,
                    BinProduct<Exec, Value, Index, Ops>{bins_,
                                                        records_.data(),
                                                        indices_.data(),

@@ -24,8 +24,8 @@ struct alignas(widest_load) BinnedRow {
 /// its rows half as many lanes.
 template <class Exec>
 struct Bins {
-  static constexpr int team_groups = Lanes<Exec>::width > 1 ? gpu_tuning::bin_team_groups : 1;
-  static constexpr int team_lanes = team_groups * Lanes<Exec>::width;
+  static constexpr int groups = groups_in_team<Exec>(gpu_tuning::bin_team_groups);
+  static constexpr int team_lanes = groups * Lanes<Exec>::width;
   static constexpr int team_log2 = floor_log2(team_lanes);
   static constexpr int count = team_log2 + 2;
 
@@ -55,7 +55,8 @@ struct BinProduct {
   static constexpr int unroll = gpu_tuning::bin_unroll;
 
   static constexpr int scratch_bytes = 16;  // a sum of any type
-  static constexpr int team_groups = Bins<Exec>::team_groups;
+  static constexpr int team_groups = gpu_tuning::bin_team_groups;
+  static constexpr int groups = Bins<Exec>::groups;
   static constexpr int resident_groups =
       is_complex<Sum> ? GroupKernel::resident_groups : gpu_tuning::roomy_resident_groups;
 
@@ -69,15 +70,15 @@ struct BinProduct {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<L>(
-          group, std::int64_t{bins.first_team[Bins<Exec>::count]} * team_groups);
+      ops.template scale_in_groups<L>(group,
+                                      std::int64_t{bins.first_team[Bins<Exec>::count]} * groups);
       return;
     }
-    const int team = static_cast<int>(static_cast<std::uint64_t>(group) / team_groups);
+    const int team = static_cast<int>(static_cast<std::uint64_t>(group) / groups);
     const int bin = bins.of_team(team);
     const int lanes_log2 = Bins<Exec>::lanes_log2(bin);
     const int lanes = 1 << lanes_log2;
-    const int lane = static_cast<int>(group & (team_groups - 1)) * L::width + L::id();
+    const int lane = static_cast<int>(group & (groups - 1)) * L::width + L::id();
     const int number = bins.first_record[bin] +
                        ((team - bins.first_team[bin]) << (Bins<Exec>::team_log2 - lanes_log2)) +
                        (lane >> lanes_log2);

@@ -60,7 +60,7 @@ struct BsrProduct : GroupKernel {
                          count > unroll * groups.lanes_per_row();
     Sum sum = add_up(mine, is_long ? mine.end : mine.begin + groups.place_in_row(),
                      groups.lanes_per_row());
-    for (const int lane : SetBits{L::ballot(is_long && groups.place_in_row() == 0)}) {
+    for (const int lane : L::those(is_long && groups.place_in_row() == 0)) {
       const Stretch stretch = L::shuffle(mine, lane);
       const Sum joint = L::sum(add_up(stretch, stretch.begin + L::id(), L::width));
       if (L::id() == lane) sum = joint;

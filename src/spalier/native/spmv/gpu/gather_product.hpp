@@ -90,7 +90,7 @@ struct GatherProduct {
     };
     const bool is_long = end - begin > gpu_tuning::plain_products_per_lane * groups.lanes_per_row();
     Sum sum = add(begin + groups.place_in_row(), is_long ? 0 : end, groups.lanes_per_row());
-    for (const int lane : SetBits{L::ballot(is_long && groups.place_in_row() == 0)}) {
+    for (const int lane : L::those(is_long && groups.place_in_row() == 0)) {
       const Sum joint =
           L::sum(add(L::shuffle(begin, lane) + L::id(), L::shuffle(end, lane), L::width));
       if (L::id() == lane) sum = joint;

@@ -51,7 +51,7 @@ class SplitRows {
   template <class Ops>
   KOKKOS_FORCEINLINE_FUNCTION void finish(bool drew_last, std::int64_t row, ChunkSpan span,
                                           const Ops& ops) const {
-    for (const int lane : SetBits{L::ballot(drew_last)}) {
+    for (const int lane : L::those(drew_last)) {
       const Sum sum = L::sum(collect(L::shuffle(span, lane)));
       if (L::id() == lane) {
         store_relaxed(&chunks_[span.first].tickets, 0);
