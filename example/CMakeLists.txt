@@ -11,3 +11,8 @@ if(TARGET Kokkos::kokkoskernels)
 else()
   message(STATUS "Spalier: no Kokkos Kernels, so no conjugate_gradient or ilu_bicgstab example")
 endif()
+
+if(TARGET spalier-solvers)
+  add_executable(trilinos_solver trilinos_solver.cpp)
+  target_link_libraries(trilinos_solver PRIVATE Spalier::spalier spalier-solvers)
+endif()

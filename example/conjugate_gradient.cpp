@@ -1,6 +1,8 @@
 // Solves A x = b by conjugate gradients with a Jacobi preconditioner, where b is A times a vector
 // of ones. A is a symmetric or Hermitian positive definite Matrix Market file, or else a Poisson
 // problem.
+#include "poisson.hpp"
+
 #include <spalier/spalier.hpp>
 
 #include <KokkosBlas1_axpby.hpp>
@@ -20,25 +22,6 @@ template <class Value>
 using HostMatrix = sp::CsrMatrix<Value, int, int, Kokkos::HostSpace>;
 
 constexpr double tolerance = 1e-8;
-
-/// The 7-point Laplacian on a cube of n^3 nodes.
-HostMatrix<double> poisson() {
-  constexpr int n = 64;
-  constexpr int rows = n * n * n;
-  constexpr int entries = 7 * rows - 6 * n * n;
-  const Kokkos::View<int*, Kokkos::HostSpace> offsets("offsets", rows + 1);
-  const Kokkos::View<int*, Kokkos::HostSpace> indices("indices", entries);
-  const Kokkos::View<double*, Kokkos::HostSpace> values("values", entries);
-  for (int row = 0, next = 0; row < rows; ++row) {
-    for (const int step : {-n * n, -n, -1, 0, 1, n, n * n}) {
-      if (step != 0 && row / std::abs(step) % n == (step < 0 ? 0 : n - 1)) continue;
-      indices(next) = row + step;
-      values(next++) = step == 0 ? 6 : -1;
-    }
-    offsets(row + 1) = next;
-  }
-  return {rows, rows, offsets, indices, values, sp::Base::zero, sp::Order::sorted};
-}
 
 template <class Value>
 Kokkos::View<Value*> inverse_diagonal(const Exec& exec, const sp::CsrMatrix<Value>& A) {
@@ -139,7 +122,7 @@ int main(int argc, char** argv) try {
   }
   const Kokkos::ScopeGuard kokkos(argc, argv);
   if (argc == 1) {
-    solve(poisson());
+    solve(poisson(64));
   } else if (sp::read_matrix_market_info(argv[1]).is_complex) {
     solve(sp::read_matrix_market<Kokkos::complex<double>>(argv[1]));
   } else {

@@ -49,6 +49,7 @@ struct Lists {
   std::string columns;
   std::string layouts;
   std::string batches = "1";
+  std::string second_factor;
 };
 
 std::string listed(const std::vector<std::string>& words) {
@@ -114,6 +115,8 @@ void check_that_options_apply(const Arguments& arguments, const Lists& lists) {
     throw std::invalid_argument("--columns and --layout are for spmm, sddmm and spsm");
   if (!is_one_of(arguments, {"spmm", "sddmm"}) && lists.batches != "1")
     throw std::invalid_argument("--batch is for spmm and sddmm");
+  if (!lists.second_factor.empty() && (arguments.operation != "spgemm" || !lists.ops.empty()))
+    throw std::invalid_argument("--times is for spgemm, without --op");
   position("--type", arguments.type, is_dense ? dense_types : spmv_types);
   if (arguments.narrow && (arguments.operation != "spmv" || arguments.type != "double"))
     throw std::invalid_argument("--narrow is for spmv with --type=double");
@@ -146,6 +149,7 @@ std::vector<Case> cases_of(const Arguments& arguments, Lists lists) {
   } else if (is_product(arguments) || arguments.operation == "spgemm") {
     ops.resize(1);
   }
+  if (!lists.second_factor.empty()) ops = {"times"};
   const bool is_spsm = arguments.operation == "spsm";
   if (lists.columns.empty())
     lists.columns = is_spsm ? "16" : arguments.operation == "spmm" ? "8,64" : "64";
@@ -188,6 +192,8 @@ void apply_option(const std::string& word, Arguments& arguments, Lists& lists,
     lists.layouts = value;
   } else if (option == "--batch") {
     lists.batches = value;
+  } else if (option == "--times") {
+    lists.second_factor = value;
   } else if (option == "--block") {
     arguments.block = positive_number(word, value);
   } else if (option == "--backend") {
@@ -268,6 +274,7 @@ Options:
   --op=OP,...        see above
   --format=NAME,...  )" +
          listed(format_names) + R"( (default: csr)
+  --times=MATRIX     for spgemm, the second factor
   --block=B          of BSR (default: the largest, up to 8, that the matrix fills)
   --columns=K,...    of B (default: 8,64; for spsm, 16), or sddmm's inner size (default: 64). An
                      item may have a layout of its own, as in 8,8:columns,64
@@ -321,6 +328,11 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
   arguments.operation = operands[0];
   suite.squared = arguments.operation == "spgemm";
   arguments.cases = cases_of(arguments, lists);
+  if (!lists.second_factor.empty()) {
+    const std::vector<Problem> named = problems_named(lists.second_factor, suite);
+    if (named.size() != 1) throw std::invalid_argument("--times takes one matrix, not a set");
+    arguments.second_factor = named[0];
+  }
   for (auto word = operands.begin() + 1; word != operands.end(); ++word)
     add_problems(*word, suite, arguments);
   return arguments;

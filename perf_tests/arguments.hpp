@@ -3,6 +3,8 @@
 
 #include "suite.hpp"
 
+#include <optional>
+
 namespace spalier::bench {
 
 /// One thing to time on each matrix.
@@ -21,6 +23,7 @@ struct Arguments {
   bool help = false;
   std::string operation;
   std::vector<Problem> problems;
+  std::optional<Problem> second_factor;  ///< of SpGEMM, in the place of the first again
   std::vector<Case> cases;
   std::string type = "double";
   int block = 0;                      ///< of BSR; 0 for the matrix's own

@@ -26,6 +26,12 @@ Factors factors_of(const Trial& trial) {
     factors.push_back(to_device(p, values));
     const Pattern r = transpose_with(p, values);
     factors.insert(factors.begin(), to_device(r, values));
+  } else if (const std::optional<Problem>& second = trial.arguments.second_factor) {
+    const Pattern b = second->make();
+    if (b.rows != a.cols)
+      throw std::runtime_error(
+          detail::join(second->name, " has ", b.rows, " rows (expected ", a.cols, ")"));
+    factors.push_back(to_device(b, random_values<double>(b.nnz())));
   } else if (a.rows == a.cols) {
     factors.push_back(factors[0]);
   } else {

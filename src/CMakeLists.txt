@@ -3,9 +3,12 @@ add_library(spalier
   spalier/core/call.cpp
   spalier/core/footprint.cpp
   spalier/core/settings.cpp
+  spalier/core/text_output.cpp
   spalier/core/workspace.cpp
   spalier/dispatch/product_shapes.cpp
+  spalier/dispatch/replay.cpp
   spalier/dispatch/request.cpp
+  spalier/dispatch/saved_matrix.cpp
   spalier/dispatch/solve_operands.cpp
   spalier/dispatch/sparse_formula.cpp
   spalier/formats/outline.cpp
@@ -13,7 +16,6 @@ add_library(spalier
   spalier/io/entries.cpp
   spalier/io/header.cpp
   spalier/io/number_text.cpp
-  spalier/io/output.cpp
   spalier/io/unpack.cpp
   spalier/native/solve/cpu/relay.cpp
   spalier/native/solve/cpu/schedule.cpp
@@ -45,7 +47,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_CXX_COMPILE
   add_library(spalier_simd OBJECT ${kernels}_avx2.cpp ${kernels}_avx512.cpp)
   set_source_files_properties(${kernels}_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
   set_source_files_properties(${kernels}_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512vl;-mfma")
-  set_target_properties(spalier_simd PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(spalier_simd PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
   target_compile_features(spalier_simd PRIVATE cxx_std_17)
   target_include_directories(spalier_simd PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_sources(spalier PRIVATE $<TARGET_OBJECTS:spalier_simd>)
@@ -99,6 +101,7 @@ write_basic_package_version_file(SpalierConfigVersion.cmake COMPATIBILITY AnyNew
 install(TARGETS spalier EXPORT SpalierTargets)
 install(EXPORT SpalierTargets NAMESPACE Spalier:: DESTINATION ${package_dir})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/SpalierConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/SpalierConfigVersion.cmake
+              ${PROJECT_SOURCE_DIR}/cmake/SpalierMendKokkos.cmake
         DESTINATION ${package_dir})
 install(DIRECTORY spalier TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spalier/config.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spalier)

@@ -4,6 +4,11 @@ if(NOT GTest_FOUND)
 endif()
 option(SPALIER_TEST_ALL_TYPES "Test every combination of types, not two" ON)
 
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # Less optimisation halves the time to build. The library's own instances keep all of it.
+  add_compile_options($<$<CONFIG:Release>:-O1>)
+endif()
+
 add_library(spalier-test-support OBJECT main.cpp support/host_matrix.cpp)
 target_include_directories(spalier-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spalier-test-support PUBLIC Spalier::spalier GTest::gtest)
@@ -27,10 +32,6 @@ endif()
 target_sources(spalier-tests PRIVATE support/sparse_combinations.cpp)
 target_link_libraries(spalier-tests PRIVATE spalier-test-support)
 target_compile_definitions(spalier-tests PRIVATE SPALIER_TEST_ALL_TYPES=$<BOOL:${SPALIER_TEST_ALL_TYPES}>)
-if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  # Less optimisation halves the time to build. The library's own instances keep all of it.
-  target_compile_options(spalier-tests PRIVATE $<$<CONFIG:Release>:-O1>)
-endif()
 
 # spalier_test_types(<name> <spaces> "<matrix>, <x>, <z>, <y>, <index>, <offset>")
 function(spalier_test_types name spaces types)
@@ -72,6 +73,20 @@ elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
   endif()
 endif()
 
+add_executable(spalier-interop-tests host_context_test.cpp operators_test.cpp replay_test.cpp)
+target_link_libraries(spalier-interop-tests PRIVATE spalier-test-support)
+if(TARGET Kokkos::kokkoskernels)
+  target_sources(spalier-interop-tests PRIVATE kokkos_kernels_test.cpp)
+  target_link_libraries(spalier-interop-tests PRIVATE Kokkos::kokkoskernels)
+endif()
+if(TARGET Eigen3::Eigen)
+  target_sources(spalier-interop-tests PRIVATE eigen_test.cpp)
+  target_link_libraries(spalier-interop-tests PRIVATE Eigen3::Eigen)
+endif()
+if(TARGET spalier-tpetra)
+  add_subdirectory(tpetra)
+endif()
+
 # spalier_test_folder(<variable> <target> <source>): builds a test if its folder of data exists.
 function(spalier_test_folder variable target source)
   if(EXISTS "${${variable}}/expected.tsv")
@@ -85,6 +100,7 @@ if(SPALIER_HAS_LIBARCHIVE)
 endif()
 
 add_test(NAME io COMMAND spalier-io-tests --gtest_brief=1)
+add_test(NAME interop COMMAND spalier-interop-tests --gtest_brief=1)
 add_test(NAME unit COMMAND spalier-tests --gtest_brief=1 --gtest_filter=-*Wavefront*)
 if(Kokkos_ENABLE_OPENMP)
   # An odd number of threads cuts the work in other places.

@@ -1,11 +1,13 @@
 # Each public header compiles alone, and each kind of wrong type gives one readable error.
 
-foreach(header assemble convert copy_to diagonal prepare scale sddmm spadd spgemm spmm spmspv spmv spsm spsv validate vector_operations io/matrix_market)
+foreach(header assemble convert copy_to diagonal prepare scale sddmm spadd spgemm spmm spmspv spmv spsm spsv validate vector_operations io/matrix_market
+        operators interop/host_context)
   file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <spalier/${header}.hpp>\n")
   list(APPEND header_checks ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
 endforeach()
 add_library(spalier-header-checks OBJECT ${header_checks} wrong_types.cpp)
 target_link_libraries(spalier-header-checks PRIVATE Spalier::spalier)
+set_target_properties(spalier-header-checks PROPERTIES UNITY_BUILD OFF)
 
 # spalier_test_mistakes(<group> <words of each error>...). A group is compiled at once, which saves
 # parsing Kokkos for each mistake; Clang gives up after 19 errors.

@@ -59,7 +59,8 @@ TEST(Settings, ComeFromTheEnvironment) {
   EXPECT_FALSE(settings_with("SPALIER_CHECK", "0").check);
   EXPECT_EQ(settings_with("SPALIER_SIMD", "portable").simd, detail::InstructionSet::portable);
   EXPECT_EQ(settings_with("SPALIER_SIMD", "avx512").simd, detail::widest_instruction_set());
-  EXPECT_TRUE(throws(ErrorCode::invalid_value, "SPALIER_LOG=all (expected one of: off, trace)",
+  EXPECT_TRUE(throws(ErrorCode::invalid_value,
+                     "SPALIER_LOG=all (expected one of: off, trace, bench)",
                      [] { settings_with("SPALIER_LOG", "all"); }));
 }
 

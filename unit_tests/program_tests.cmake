@@ -94,6 +94,7 @@ spalier_program_test(bench_spsm 0 "3 row-major, double: 6 x 6, 16 entries in 6 l
                      example/citations.mtx --columns=3 --repeats=1 --bandwidth=10)
 spalier_program_test(bench_spgemm 0 "square, double: 1 x 2, 2 entries, and 1 in the result.*native, numeric" spalier-bench spgemm
                      ${not_square} --backend=native --repeats=1 --bandwidth=10)
+spalier_program_test(bench_second_factor 1 "7pt-2 has 8 rows .expected 27" spalier-bench spgemm 7pt-3 --times=7pt-2 --bandwidth=10)
 spalier_program_test(bench_solve_not_square 1 "the matrix is not square" spalier-bench spsv ${not_square} --bandwidth=10)
 spalier_program_test(bench_solve_bad_type 2 "--format and --type are for" spalier-bench spsm 7pt-4 --type=float)
 if(EXISTS "${SPALIER_MATRIX_DIR}/cage11.mtx.xz")
@@ -106,6 +107,17 @@ if(SPALIER_BENCH_ALL_TYPES)
     spalier_program_test(bench_${type} 0 "rmat-8, adjoint, ${type}: 256 x 256" spalier-bench spmv rmat-8 --type=${type} --op=normal,adjoint --repeats=1)
   endforeach()
 endif()
+
+# spalier_replay_test(<example> <operations> <argument>...)
+function(spalier_replay_test example operations)
+  if(TARGET spalier-bench AND TARGET ${example})
+    add_test(NAME replay_${example} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+             COMMAND unit_tests/replay_test.sh $<TARGET_FILE:spalier-bench> ${operations} $<TARGET_FILE:${example}> ${ARGN})
+  endif()
+endfunction()
+spalier_replay_test(ilu_bicgstab "spmv spsv" example/convection.mtx)
+spalier_replay_test(graph_attention "spmm sddmm" example/citations.mtx)
+spalier_replay_test(galerkin_product "spgemm convert" example/convection.mtx)
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(TARGET spalier-bench AND Python3_FOUND)

@@ -58,6 +58,49 @@ TEST_F(VendorRules, PaddedEllAndHalfPrecisionStayNative) {
   EXPECT_TRUE(contains(text(refusal_of_matrix(vendor_, a_, {})), "half-precision"));
 }
 
+TEST_F(VendorRules, AVendorMayTakeOffsetsThatAreWiderThanTheIndices) {
+  VendorFacts vendor = vendor_;
+  vendor.takes_wider_offsets = true;
+  a_.offsets.wide = true;
+  EXPECT_EQ(text(refusal_of_matrix(vendor, a_, {})), "taken");
+  std::swap(a_.offsets.wide, a_.wide_indices);
+  EXPECT_TRUE(contains(text(refusal_of_matrix(vendor, a_, {})), "one width"));
+}
+
+TEST_F(VendorRules, AVendorMayNeedEllWithoutGapsOrSpareSlots) {
+  VendorFacts vendor = vendor_;
+  vendor.needs_compact_ell = true;
+  a_.format = Format::ell;
+  EXPECT_EQ(text(refusal_of_matrix(vendor_, a_, {})), "taken");
+  EXPECT_TRUE(contains(text(refusal_of_matrix(vendor, a_, {})), "ends of the rows"));
+  a_.may_have_gaps = false;
+  EXPECT_EQ(text(refusal_of_matrix(vendor, a_, {})), "taken");
+  a_.nnz = 6;
+  EXPECT_TRUE(contains(text(refusal_of_matrix(vendor, a_, {})), "no more slots"));
+}
+
+TEST_F(VendorRules, AnAlgorithmThatAnalysesIsForPreparedMatrices) {
+  const std::vector<VendorAlgorithm> known{{"analysed", 1, false, Format::csr, true, true, true},
+                                           {"direct", 2, false}};
+  const auto choice = [&](bool can_analyse, const VendorAlgorithm* algorithm) -> std::string {
+    const Refusal refusal =
+        choose_algorithm(known, Format::csr, false, false, algorithm, can_analyse);
+    return refusal != nullptr ? refusal : algorithm->name;
+  };
+  EXPECT_EQ(choice(true, nullptr), "analysed");
+  EXPECT_EQ(choice(false, nullptr), "direct");
+  EXPECT_TRUE(contains(choice(false, known.data()), "needs a prepared matrix"));
+}
+
+TEST_F(VendorRules, AnOperandInTheOtherOrderIsPassedAsATranspose) {
+  const VendorDense by_rows{memory_, 3, 2, 5, 1, true};
+  EXPECT_EQ(OrderedDense(by_rows, true).operation, VendorOperation::none);
+  const OrderedDense turned(by_rows, false);
+  EXPECT_EQ(turned.operation, VendorOperation::adjoint);
+  EXPECT_EQ(std::tuple(turned.stored.rows, turned.stored.cols, turned.leading),
+            std::tuple(2, 3, 5));
+}
+
 TEST_F(VendorRules, VectorsMustBeContiguousAlignedAndOfTheMatrixsType) {
   const Footprint good = footprint_of(memory_, 2);
   EXPECT_EQ(text(refusal_of_vectors(vendor_, true, good, good)), "taken");

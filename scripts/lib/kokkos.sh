@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Provides a Kokkos: the one in Kokkos_ROOT, or an OpenMP one built once into .deps/ from the
+# Provides a Kokkos: the one in Kokkos_ROOT, or one built once into .deps/ from the
 # distribution's trilinos source package. Sourced from the repository root, after packages.sh.
 
 # download_trilinos DIR: fetches the source package through a private apt state, so that the
@@ -26,22 +26,32 @@ install_package() {
     cmake --build "$2" --target install --parallel "$(nproc)"
 }
 
-# build_kokkos WORK PREFIX
-build_kokkos() {
-  local work=$1 prefix=$2
-  download_trilinos "$work" &&
-    tar -xf "$work"/trilinos_*.orig.tar.* -C "$work" --strip-components=2 --wildcards \
+# need_sources WORK: unpacks Kokkos and Kokkos Kernels into .deps/source, unless they are there.
+need_sources() {
+  [[ ! -d .deps/source ]] || return 0
+  download_trilinos "$1" && mkdir "$1/source" &&
+    tar -xf "$1"/trilinos_*.orig.tar.* -C "$1/source" --strip-components=2 --wildcards \
       --no-wildcards-match-slash '*/packages/kokkos' '*/packages/kokkos-kernels' &&
-    install_package "$work/kokkos" "$work/build-kokkos" "$prefix" \
-      -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON &&
-    install_package "$work/kokkos-kernels" "$work/build-kernels" "$prefix" \
-      -DKokkos_ROOT="$prefix" -DKokkosKernels_ADD_DEFAULT_ETI=OFF
+    mv "$1/source" .deps/source
 }
 
-# need_kokkos: exports Kokkos_ROOT.
+# build_openmp WORK PREFIX
+build_openmp() {
+  install_package .deps/source/kokkos "$1/kokkos" "$2" -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON &&
+    install_package .deps/source/kokkos-kernels "$1/kernels" "$2" -DKokkos_ROOT="$2" -DKokkosKernels_ADD_DEFAULT_ETI=OFF
+}
+
+# build_hip WORK PREFIX: for the MI100, the newest GPU that Kokkos 3.4 knows.
+build_hip() {
+  install_package .deps/source/kokkos "$1/kokkos" "$2" -DCMAKE_CXX_COMPILER=hipcc \
+    -DKokkos_ENABLE_HIP=ON -DKokkos_ARCH_VEGA908=ON -DKokkos_ENABLE_SERIAL=ON
+}
+
+# need_kokkos [openmp|hip]: exports Kokkos_ROOT.
 need_kokkos() {
   [[ -z ${Kokkos_ROOT:-} ]] || return 0
-  export Kokkos_ROOT=$PWD/.deps/openmp
+  local kind=${1:-openmp}
+  export Kokkos_ROOT=$PWD/.deps/$kind
   [[ ! -f $Kokkos_ROOT/complete ]] || return 0
   if ! has_apt; then
     echo "Install Kokkos 3.4 or later (and Kokkos Kernels, for the CG and ILU examples), then set Kokkos_ROOT to its prefix." >&2
@@ -51,8 +61,8 @@ need_kokkos() {
   local work=$PWD/.deps/work log=$PWD/.deps/build.log
   rm -rf "$work" "$Kokkos_ROOT"
   mkdir -p "$work"
-  echo "Building Kokkos and Kokkos Kernels for OpenMP into .deps/, once (about two minutes)" >&2
-  if ! build_kokkos "$work" "$Kokkos_ROOT" >"$log" 2>&1; then
+  echo "Building Kokkos into .deps/$kind, once (about two minutes)" >&2
+  if ! { need_sources "$work" && "build_$kind" "$work" "$Kokkos_ROOT"; } >"$log" 2>&1; then
     tail -n 30 "$log" >&2
     echo "Could not build Kokkos: see $log, or set Kokkos_ROOT to an installed one." >&2
     return 1

@@ -144,6 +144,7 @@ struct SparsePlanAccess {
   static Plan plan(const Call& call, const Exec& exec, const FormulaPattern<Index>& formula,
                    const Options& options) {
     formula.check(call);
+    if (call.wants_replay()) replay_formula(call, exec, formula);
     const Algorithm algorithm = plain_algorithm<Exec>(
         resolve(call, options, facts_of<Exec>(), Operation::sparse_sum).native);
     call.trace([&] {

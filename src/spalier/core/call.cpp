@@ -8,12 +8,19 @@ namespace spalier::detail {
 Call::Call(const char* name)
     : name_(name),
       tracing_(settings().trace),
+      wants_replay_(settings().bench),
       in_region_(Kokkos::Profiling::profileLibraryLoaded()) {
   if (in_region_) Kokkos::Profiling::pushRegion(join("spalier::", name));
 }
 
 Call::~Call() {
+  if (wants_replay_) std::fprintf(stderr, "# %s: spalier-bench cannot replay this call\n", name_);
   if (in_region_) Kokkos::Profiling::popRegion();
+}
+
+void Call::print_replay(const std::string& arguments) const {
+  wants_replay_ = false;
+  std::fputs(join("spalier-bench ", arguments, "  # ", name_, "\n").c_str(), stderr);
 }
 
 void Call::print(const std::string& text) const {

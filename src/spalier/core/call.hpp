@@ -1,4 +1,4 @@
-// How a public call shows itself: as a Kokkos Tools region, and as a line of the trace.
+// How a public call shows itself: as a Kokkos Tools region, and as a line of the log.
 #pragma once
 
 #include <spalier/core/error.hpp>
@@ -22,6 +22,12 @@ class Call {
     if (tracing_) print(describe());
   }
 
+  /// Whether SPALIER_LOG=bench still wants a command for this call.
+  bool wants_replay() const { return wants_replay_; }
+
+  /// Prints that command. A call that ends without one says so in a comment.
+  void print_replay(const std::string& arguments) const;
+
   /// Throws an Error whose message starts with the call's name.
   template <class... Parts>
   [[noreturn]] void fail(ErrorCode code, const Parts&... parts) const {
@@ -33,6 +39,7 @@ class Call {
 
   const char* name_;
   bool tracing_;
+  mutable bool wants_replay_;
   bool in_region_;
 };
 

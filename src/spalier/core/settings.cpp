@@ -25,7 +25,10 @@ int choice(const char* variable, std::initializer_list<std::string_view> words, 
 Settings read_settings() {
   const int widest = static_cast<int>(widest_instruction_set());
   Settings result;
-  result.trace = choice("SPALIER_LOG", {"off", "trace"}, 0) == 1;
+  const int log = choice("SPALIER_LOG", {"off", "trace", "bench"}, 0);
+  result.trace = log == 1;
+  result.bench = log == 2;
+  if (const char* const folder = std::getenv("SPALIER_LOG_DIR")) result.log_dir = folder;
   result.check = choice("SPALIER_CHECK", {"0", "1"}, 0) == 1;
   result.simd = static_cast<InstructionSet>(
       std::min(widest, choice("SPALIER_SIMD", {"portable", "avx2", "avx512"}, widest)));

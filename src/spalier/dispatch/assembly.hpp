@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/dispatch/native_only.hpp>
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/dispatch/same_pattern.hpp>
 #include <spalier/native/convert/destinations.hpp>
 #include <spalier/native/convert/target.hpp>
@@ -50,6 +51,7 @@ struct Assembly {
     check_same_pattern(call, exec, a, state.source, state.source_hash, "the plan", "M");
     check_same_pattern(call, exec, c, as_pattern_ref(state.result.pattern()), state.result_hash,
                        "the plan", "C", "result");
+    replay(call, exec, a);
     call.trace([&] {
       return join(a.describe(adaptors.reading), "; into ", c.nnz, " entries; on ", Exec::name(),
                   ": native");
@@ -59,6 +61,14 @@ struct Assembly {
         ValueSource<Source>(a.value_array(), state.origins.reader(), adaptors.reading.conjugate),
         values, state.unit_origin());
     fence(exec, "spalier::assemble_numeric");
+  }
+
+ private:
+  template <class Source>
+  static void replay(const Call& call, const Exec& exec, const MatrixRef<Source, Index>& a) {
+    if (call.wants_replay())
+      replay_named(call, "convert", save_matrix(call, exec, a, {}, a.value_array()),
+                   " --op=assemble");
   }
 };
 
@@ -70,6 +80,7 @@ auto Assembly<Exec, Value, Index>::symbolic(const Exec& exec, const MatrixRef<Va
     -> std::shared_ptr<const State> {
   const Call call("assemble_symbolic");
   check_native_only(call, options);
+  replay(call, exec, a);
   call.trace([&] { return join(a.describe(adaptors.reading), "; on ", Exec::name(), ": native"); });
   const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a, Hash::compute);
   if (facts.sorted && !adaptors.triangle) target.check_count(call, facts.entries);

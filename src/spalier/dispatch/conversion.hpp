@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/dispatch/native_only.hpp>
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/native/convert/from_dense.hpp>
 #include <spalier/native/convert/from_sparse.hpp>
 #include <spalier/native/convert/to_bsr.hpp>
@@ -30,6 +31,13 @@ struct ConversionSource {
                 is_dense ? join(adaptors.reading.name(), " with A dense ", dense.rows, " x ",
                                 dense.cols, " of ", name_of(kind_of<Value>))
                          : sparse.describe(adaptors.reading));
+  }
+
+  /// Of those that spalier-bench has for a result in CSR.
+  const char* nearest_benchmark(bool transpose) const {
+    if (is_dense) return dense.is_row_major() != transpose ? "from-dense" : "from-dense-by-columns";
+    if (transpose != sparse.is_flipped()) return "transpose";
+    return sparse.order == Order::sorted ? "from-coo" : "from-shuffled-coo";
   }
 
  private:
@@ -79,6 +87,17 @@ struct Conversion {
     csr_to_dense(exec, a.csr, d);
     fence(exec, "spalier::to_dense");
   }
+
+ private:
+  static void replay(const Call& call, const Exec& exec, const Source& source,
+                     const std::string& op) {
+    if (!call.wants_replay()) return;
+    replay_named(call, "convert",
+                 source.is_dense
+                     ? save_dense(exec, source.dense)
+                     : save_matrix(call, exec, source.sparse, {}, source.sparse.value_array()),
+                 " --op=" + op);
+  }
 };
 
 template <class Exec, class Value, class Index>
@@ -88,6 +107,8 @@ Compressed<Value, Index> Conversion<Exec, Value, Index>::to_compressed(
   check_native_only(call, options);
   call.trace([&] { return join(source.describe(), "; on ", Exec::name(), ": native"); });
   const Adaptors adaptors = by_columns ? source.adaptors.transposed() : source.adaptors;
+  if (!target.may_be_source)
+    replay(call, exec, source, source.nearest_benchmark(adaptors.reading.transpose));
   Compressed<Value, Index> result =
       source.is_dense
           ? dense_to_csr(call, exec, source.dense, adaptors, target)
@@ -111,6 +132,7 @@ template <class Exec, class Value, class Index>
 void Conversion<Exec, Value, Index>::to_coo(
     const Call& call, const Exec& exec, const Source& source, const Target& target,
     const std::function<Index*(std::int64_t)>& allocate_rows, const Options& options) {
+  replay(call, exec, source, "to-coo");
   const Compressed<Value, Index> a = to_compressed(call, exec, source, false, target, options);
   expand_rows(exec, a.csr, allocate_rows(a.csr.nnz), a.csr.base());
   fence(exec, "spalier::to_coo");
@@ -121,6 +143,7 @@ void Conversion<Exec, Value, Index>::to_ell(const Call& call, const Exec& exec,
                                             const Source& source,
                                             const EllTarget<Value, Index>& target,
                                             const Options& options) {
+  replay(call, exec, source, "to-ell");
   const Compressed<Value, Index> a = intermediate(call, exec, source, options);
   csr_to_ell(call, exec, a.csr, target);
   fence(exec, "spalier::to_ell");
@@ -135,6 +158,8 @@ void Conversion<Exec, Value, Index>::to_bsr(const Call& call, const Exec& exec,
     call.fail(ErrorCode::invalid_size, "the matrix is ", source.rows(), " x ", source.cols(),
               ", which is no whole number of ", block.height, " x ", block.width, " blocks");
   }
+  if (block.height == block.width)
+    replay(call, exec, source, join("to-bsr --block=", block.height));
   csr_to_bsr(call, exec, intermediate(call, exec, source, options).csr, block, target);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/dispatch/product_shapes.hpp>
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/dispatch/request.hpp>
 #include <spalier/dispatch/vendor_matrices.hpp>
 #include <spalier/native/check/batch.hpp>
@@ -67,6 +68,10 @@ void PlainSddmm<Exec, Value, Index, Ops>::run(
                 y.conjugates()};
   check_apart(call, s, ops);
   Request request = resolve(call, options, facts_of<Exec>(), Operation::sddmm);
+  if (call.wants_replay() && ops.inner > 0 && ops.members > 0) {
+    replay_product(call, "sddmm", replayed(call, exec, s, request, {}, ops.members * terms), {},
+                   {kind_of<Sum>, ops.inner, ops.x.is_row_major()});
+  }
   const auto trace = [&](const auto& how) {
     call.trace([&] {
       return join(s.describe({}), "; ", describe_batch(first.letter, ops.x), ", ",

@@ -27,6 +27,11 @@ void PlainSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
   if (a.pattern_overlaps(ops.c.footprint()) || ops.c.footprint().overlaps(a.value_footprint()))
     call.fail(ErrorCode::invalid_value, "C shares memory with the sparse matrix");
   Request request = resolve(call, options, facts_of<Exec>(), Operation::spmm);
+  if (call.wants_replay() && !ops.c.is_empty()) {
+    replay_product(call, "spmm", replayed(call, exec, a, request, {}, ops.members()),
+                   factors.applied(),
+                   {kind_of<typename Ops::Sum>, ops.c.cols, ops.b.is_row_major()});
+  }
   const auto trace = [&](const auto& how) {
     call.trace([&] {
       return join(a.describe(factors.applied()), "; ", describe_operands(factors, ops), "; on ",

@@ -1,6 +1,7 @@
 // Checks an SpMV on a plain matrix, chooses what runs it, and runs it.
 #pragma once
 
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/dispatch/request.hpp>
 #include <spalier/dispatch/spmv_operands.hpp>
 #include <spalier/dispatch/vendor_product.hpp>
@@ -36,6 +37,9 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
   if (a.overlaps(ops.y.footprint()))
     call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
   Request request = resolve(call, options, facts_of<Exec>(), Operation::spmv);
+  if (call.wants_replay())
+    replay_product(call, "spmv", replayed(call, exec, a, request), reading,
+                   {kind_of<typename Ops::Sum>});
   const auto trace = [&](const auto& how) {
     call.trace([&] {
       return join(a.describe(reading), "; ", describe_operands(ops), "; on ", Exec::name(), ": ",

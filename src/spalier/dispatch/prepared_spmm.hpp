@@ -29,6 +29,9 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
   const Ops ops = normalise(call, factors, p.rows(), p.cols(), 1, given);
   // `prepare` fixed the options, but nonsense is still an error.
   resolve(call, options, facts_of<Exec>(), Operation::prepared);
+  if (call.wants_replay() && !ops.c.is_empty())
+    replay_product(call, "spmm", p.replayed, reading,
+                   {kind_of<typename Ops::Sum>, ops.c.cols, ops.b.is_row_major()});
   const auto trace = [&](const auto& how) {
     call.trace([&] {
       return join(p.describe_shape(reading), "; ", describe_operands(factors, ops), "; on ",

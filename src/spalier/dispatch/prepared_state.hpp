@@ -3,6 +3,7 @@
 
 #include <spalier/dispatch/new_values.hpp>
 #include <spalier/dispatch/prepared_side.hpp>
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/dispatch/same_pattern.hpp>
 #include <spalier/dispatch/spmv_operands.hpp>
 #include <spalier/native/values/narrowing.hpp>
@@ -20,6 +21,7 @@ struct PreparedState {
   bool reproducible = false;
   /// The matrix, then its transpose if that is kept. None if there are no entries.
   std::vector<PreparedSide<Exec, Value, Index>> sides;
+  ReplayedMatrix replayed = {};  ///< if SPALIER_LOG=bench
 
   std::int64_t rows() const { return reading.transpose ? source.cols : source.rows; }
   std::int64_t cols() const { return reading.transpose ? source.rows : source.cols; }
@@ -76,6 +78,11 @@ auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec,
 
   auto state = std::make_shared<State>(
       State{a, facts, reading, options.with_transpose, options.reproducible, {}});
+  if (call.wants_replay()) {
+    state->replayed = replayed(call, exec, a, request, reading);
+    replay_product(call, options.columns > 1 ? "spmm" : "spmv", state->replayed, {},
+                   {kind_of<SumOf<Value>>, options.columns > 1 ? options.columns : 0});
+  }
   const int sides = facts.entries == 0 ? 0 : options.with_transpose ? 2 : 1;
   for (int number = 0; number < sides; ++number) {
     auto& side = state->sides.emplace_back(call, exec, a, facts, reading.transpose != (number == 1),
@@ -106,6 +113,8 @@ void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const E
     return join("values ", state.source.nnz, " of ", name_of(kind_of<Source>), "; into ",
                 state.describe());
   });
+  if (call.wants_replay())
+    replay_product(call, "spmv", state.replayed, {}, {kind_of<SumOf<Value>>});
   for (auto& side : state.sides) side.fill(exec, values, state.reading.conjugate);
 }
 
@@ -128,6 +137,8 @@ void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
                  reading.transpose ? p.rows() : p.cols(), ops);
   // `prepare` fixed the options, but nonsense is still an error.
   resolve(call, options, facts_of<Exec>(), Operation::prepared);
+  if (call.wants_replay())
+    replay_product(call, "spmv", p.replayed, reading, {kind_of<typename Ops::Sum>});
   const auto trace = [&](const auto& how) {
     call.trace([&] {
       return join(p.describe_shape(reading), "; ", describe_operands(ops), "; on ", Exec::name(),

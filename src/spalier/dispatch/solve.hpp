@@ -19,6 +19,11 @@ struct Solve {
                     const Options& options);
 
  private:
+  static void replay(const Call& call, const ReplayedMatrix& t, Sides sides, const Ops& ops) {
+    if (ops.x.cols > 0)
+      replay_solve(call, t, {{}, sides.are_vectors ? 0 : ops.x.cols, ops.x.is_row_major()});
+  }
+
   /// describe() names the triangle for the trace.
   template <class Describe>
   static auto tracer(const Call& call, Sides sides, const Ops& ops, Describe describe) {
@@ -43,6 +48,7 @@ void Solve<Exec, Value, Index, Ops>::prepared(const Call& call, const Exec& exec
   ops.conjugate_values = is_complex<Value> && reading.conjugate;
   // `prepare` fixed the options, but nonsense is still an error.
   resolve(call, options, facts_of<Exec>(), Operation::solve);
+  if (call.wants_replay()) replay(call, p.replayed[reading.transpose ? 1 : 0], sides, ops);
   const auto trace = tracer(call, sides, ops, [&] {
     return join(reading.name("T"), " with T prepared ", p.describe_shape());
   });
@@ -62,6 +68,8 @@ void Solve<Exec, Value, Index, Ops>::plain(const Call& call, const Exec& exec,
               " shares memory with the triangle's matrix");
   Request request = resolve(call, options, facts_of<Exec>(), Operation::solve);
   const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a);
+  if (call.wants_replay())
+    replay(call, replayed_triangle(call, exec, a, request, adaptors), sides, ops);
   const auto trace = tracer(call, sides, ops, [&] {
     return join(adaptors.triangle->name(), " of ", a.describe(adaptors.reading));
   });

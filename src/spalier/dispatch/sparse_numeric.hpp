@@ -2,6 +2,7 @@
 // or on a mask.
 #pragma once
 
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/dispatch/sparse_symbolic.hpp>
 #include <spalier/dispatch/vendor_sparse_product.hpp>
 #include <spalier/native/spadd/values.hpp>
@@ -110,6 +111,7 @@ void SparseNumeric<Exec, Sum, Index>::build(const Call& call, const Exec& exec,
   const bool is_product = formula.kind == FormulaShape::Kind::product;
   const Request request = resolve(call, options, facts_of<Exec>(),
                                   is_product ? Operation::spgemm : Operation::sparse_sum);
+  if (call.wants_replay()) replay_formula(call, exec, formula);
   const Terms terms(call, exec, formula, Hash::skip);
   const SparseNumeric numeric(exec, terms, formula, request, options);
 
@@ -172,6 +174,7 @@ void SparseNumeric<Exec, Sum, Index>::refill(const Call& call, const Exec& exec,
                        PatternCheck<Exec, Index>::run(call, exec, result, Hash::compute).hash,
                        "the plan", "C", "result");
   }
+  if (call.wants_replay()) replay_formula(call, exec, formula);
   trace_native(call, formula, request);
   const SparseNumeric numeric(exec, terms, formula, request, options);
   c.update([&](Sum* values) { numeric.fill(c.pattern.compressed(), values); });

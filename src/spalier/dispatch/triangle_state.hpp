@@ -2,10 +2,13 @@
 #pragma once
 
 #include <spalier/dispatch/new_values.hpp>
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/dispatch/same_pattern.hpp>
 #include <spalier/dispatch/triangle_side.hpp>
 #include <spalier/native/solve/check_pivots.hpp>
 #include <spalier/native/values/narrowing.hpp>
+
+#include <array>
 
 namespace spalier::detail {
 
@@ -17,6 +20,7 @@ struct TriangleState {
   bool with_transpose = false;
   /// The triangle, then its transpose if that is kept. None if there are no rows.
   std::vector<TriangleSide<Exec, Value, Index>> sides;
+  std::array<ReplayedMatrix, 2> replayed = {};  ///< each side, if SPALIER_LOG=bench
 
   std::int64_t rows() const { return min(source.rows, source.cols); }
   std::int64_t cols() const { return rows(); }
@@ -94,6 +98,12 @@ auto TriangleSetup<Exec, Value, Index, Source>::prepare(const Exec& exec,
   const Request request = resolve(call, options, facts_of<Exec>(), Operation::solve);
   const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a, Hash::compute);
   auto state = build(call, exec, a, facts, adaptors, request, options);
+  if (call.wants_replay()) {
+    state->replayed[0] = replayed_triangle(call, exec, a, request, adaptors);
+    if (options.with_transpose)
+      state->replayed[1] = replayed_triangle(call, exec, a, request, adaptors.transposed());
+    replay_solve(call, state->replayed[0], {{}, options.columns > 1 ? options.columns : 0});
+  }
   call.trace([&] { return join(a.describe(adaptors.reading), "; gives ", state->describe()); });
   return state;
 }
@@ -138,6 +148,7 @@ void TriangleSetup<Exec, Value, Index, Source>::update(const Call& call, const E
     return join("values ", state.source.nnz, " of ", name_of(kind_of<Source>), "; into ",
                 state.describe());
   });
+  if (call.wants_replay()) replay_solve(call, state.replayed[0], {});
   for (auto& side : state.sides) side.fill(exec, values);
   fence(exec, "spalier::update_values");
 }

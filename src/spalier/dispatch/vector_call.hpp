@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/dispatch/native_only.hpp>
+#include <spalier/dispatch/replay.hpp>
 #include <spalier/native/check/vector.hpp>
 
 namespace spalier::detail {
@@ -36,6 +37,11 @@ void check_vector_call(const Call& call, const Exec& exec, const VectorRef<Value
     }
   }
   if (settings().check) VectorCheck<Exec, Index>::run(call, exec, v);
+  if (call.wants_replay()) {
+    const std::string name = call.name();
+    replay_named(call, "vector", save_vector(exec, v),
+                 " --op=" + (name.rfind("dot", 0) == 0 ? "dot" : name));
+  }
   call.trace([&] {
     return join(v.describe(), "; ", describe_vector("y", y), "; on ", Exec::name(), ": native");
   });

@@ -26,13 +26,17 @@ struct Reading {
   }
 };
 
+/// Whether a copy of an M shares its data. interop/ marks the types of other libraries that do not.
+template <class M, class = void>
+inline constexpr bool is_cheap_to_copy = std::is_copy_constructible_v<M>;
+
 }  // namespace detail
 
 /// A sparse or dense matrix, transposed, conjugated or both. It holds a copy of a format or a View
-/// (which shares the data), and a reference to a prepared matrix.
+/// (which shares the data), and a reference to a prepared matrix or one of Eigen's.
 template <class Matrix>
 class Adapted {
-  static constexpr bool by_value = std::is_copy_constructible_v<Matrix>;
+  static constexpr bool by_value = detail::is_cheap_to_copy<Matrix>;
 
  public:
   /// The matrix as it is. This lets a variable hold an adaptor that is chosen at run time.

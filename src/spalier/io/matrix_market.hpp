@@ -1,9 +1,9 @@
 // read_matrix_market and write_matrix_market: CSR matrices on the host, from and to files.
 #pragma once
 
+#include <spalier/core/text_output.hpp>
 #include <spalier/io/entries.hpp>
 #include <spalier/io/number_text.hpp>
-#include <spalier/io/output.hpp>
 #include <spalier/native/check/pattern.hpp>
 #include <spalier/native/values/narrowing.hpp>
 

@@ -4,6 +4,8 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <cstring>
+#include <new>
 #include <type_traits>
 
 // Whether the compiler is translating for a GPU. It passes over each file for the host too.
@@ -57,6 +59,17 @@ constexpr int view_rank() {
   } else {
     return -1;
   }
+}
+
+/// The same memory and ownership as a View of `T*`. Kokkos has no const_cast, but both types hold
+/// just a pointer, a length and a count of owners.
+template <class T, class Memory>
+Kokkos::View<T*, Memory> without_const(const Kokkos::View<const T*, Memory>& view) {
+  using Writable = Kokkos::View<T*, Memory>;
+  static_assert(sizeof(Writable) == sizeof(view));
+  alignas(Writable) unsigned char bytes[sizeof(Writable)];
+  std::memcpy(bytes, static_cast<const void*>(&view), sizeof(bytes));
+  return *std::launder(reinterpret_cast<const Writable*>(bytes));
 }
 
 template <class Exec>

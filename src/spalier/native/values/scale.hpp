@@ -1,4 +1,4 @@
-// Multiplies each stored value by the factor of its row or of its column.
+// Multiplies each value of a matrix by the factor of its row or of its column.
 #pragma once
 
 #include <spalier/core/dense.hpp>
@@ -16,6 +16,19 @@ struct ScaleEntry {
                                               std::int64_t column) const {
     values[position] = convert<Value>(
         multiply<SumOf<Value, Factor>>(factors[by_row ? row : column], values[position]));
+  }
+};
+
+/// Takes one row of a dense matrix.
+template <class Value>
+struct ScaleDenseRow {
+  StridedMatrix<Value> matrix;
+  const Value* factors;
+  bool conjugate;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    const Value factor = conjugate_if(conjugate, factors[row]);
+    for (std::int64_t j = 0; j < matrix.cols; ++j) matrix(row, j) *= factor;
   }
 };
 

@@ -30,9 +30,9 @@ void for_each_needed(const TrianglePattern<Index>& t, std::int64_t rank, const V
 }
 
 /// The work in each bin so far.
-class Bins {
+class LaneLoads {
  public:
-  Bins(int lanes, std::int64_t capacity) : lanes_(lanes), capacity_(capacity) {}
+  LaneLoads(int lanes, std::int64_t capacity) : lanes_(lanes), capacity_(capacity) {}
 
   int steps() const { return static_cast<int>(next_open_.size()); }
 
@@ -105,7 +105,7 @@ std::int64_t shared_lines(const TrianglePattern<Index>& t, const std::vector<std
 template <class Index>
 std::int64_t pack(const TrianglePattern<Index>& t, int lanes, std::int64_t capacity,
                   std::int64_t limit, std::vector<std::uint32_t>& bin_of_rank) {
-  Bins bins(lanes, capacity);
+  LaneLoads bins(lanes, capacity);
   std::uint32_t previous = 0;
   for (std::int64_t rank = 0; rank < t.size(); ++rank) {
     // The latest step's highest lane, and its lowest with the lane's bits turned.

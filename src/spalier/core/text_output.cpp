@@ -1,5 +1,5 @@
 #include <spalier/core/error.hpp>
-#include <spalier/io/output.hpp>
+#include <spalier/core/text_output.hpp>
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,0 +1,46 @@
+// Spreads a matrix over MPI ranks, and times a call on all of them.
+#pragma once
+
+#include <spalier/interop/tpetra.hpp>
+
+#include <Tpetra_Core.hpp>
+
+#include <vector>
+
+/// Each rank has all of A, and keeps a range of its rows.
+inline Teuchos::RCP<Tpetra::CrsMatrix<>> distribute(
+    const spalier::CsrMatrix<double, int, int, Kokkos::HostSpace>& A) {
+  using Global = Tpetra::Map<>::global_ordinal_type;
+  const auto spread = [](std::int64_t size) {
+    return Teuchos::rcp(new Tpetra::Map<>(size, 0, Tpetra::getDefaultComm()));
+  };
+  const auto range = spread(A.rows());
+  const Global first = range->getMinGlobalIndex();
+  std::vector<std::size_t> lengths(range->getMaxLocalIndex() + 1);
+  for (std::size_t i = 0; i < lengths.size(); ++i)
+    lengths[i] = A.offsets()(first + i + 1) - A.offsets()(first + i);
+  auto result = Teuchos::rcp(new Tpetra::CrsMatrix<>(range, Teuchos::arrayViewFromVector(lengths)));
+  std::vector<Global> columns;
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    const int start = A.offsets()(first + i);
+    columns.assign(A.indices().data() + start, A.indices().data() + start + lengths[i]);
+    result->insertGlobalValues(first + static_cast<Global>(i), static_cast<int>(lengths[i]),
+                               A.values().data() + start, columns.data());
+  }
+  result->fillComplete(A.rows() == A.cols() ? range : spread(A.cols()), range);
+  return result;
+}
+
+/// Until the last rank has finished.
+template <class Work>
+double seconds_of(const Work& work) {
+  const auto wait_for_all = [] {
+    Kokkos::fence();
+    Tpetra::getDefaultComm()->barrier();
+  };
+  wait_for_all();
+  const Kokkos::Timer timer;
+  work();
+  wait_for_all();
+  return timer.seconds();
+}

@@ -1,0 +1,117 @@
+// A Tpetra::Operator that solves with each rank's triangular factors.
+#pragma once
+
+#include <spalier/interop/tpetra/collective.hpp>
+#include <spalier/native/values/scale.hpp>
+#include <spalier/spsm.hpp>
+
+namespace spalier {
+
+/// The operator inverse(U) D inverse(L), where the triangles L and U and the optional diagonal D
+/// are this rank's own: an incomplete factorisation of its diagonal block, say. D multiplies, as
+/// that of Ifpack2's RILUK does. It holds prepared copies, and none of Tpetra's device Views.
+///
+/// Every call is collective, and so is every error: if one rank fails, all throw its Error, and
+/// nothing has changed on any.
+template <class Scalar = Tpetra::Operator<>::scalar_type,
+          class Local = Tpetra::Operator<>::local_ordinal_type,
+          class Global = Tpetra::Operator<>::global_ordinal_type,
+          class Node = Tpetra::Operator<>::node_type>
+class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, Node> {
+  using Map = Tpetra::Map<Local, Global, Node>;
+  using Vectors = Tpetra::MultiVector<Scalar, Local, Global, Node>;
+  using Vector = Tpetra::Vector<Scalar, Local, Global, Node>;
+  using Exec = typename Vectors::execution_space;
+  using Value = typename Vectors::impl_scalar_type;
+
+ public:
+  /// `map` is the domain and the range. `options` are those of `prepare`. It has no factors yet.
+  explicit TriangularPreconditioner(const Teuchos::RCP<const Map>& map, Options options = {})
+      : map_(map), options_(std::move(options)) {
+    if (map.is_null())
+      detail::fail(ErrorCode::invalid_value, "TriangularPreconditioner: the map is null");
+  }
+
+  /// Each factor is `lower` or `upper` of a format, or of a Tpetra::CrsMatrix's `as_matrix`, with
+  /// this rank's rows. Throws `invalid_size`, or what `prepare` throws, such as `singular`.
+  template <class First, class Second>
+  void set_factors(const Triangle<First>& L, const Triangle<Second>& U) {
+    set(L, nullptr, U);
+  }
+
+  template <class First, class Second>
+  void set_factors(const Triangle<First>& L, const Vector& D, const Triangle<Second>& U) {
+    set(L, &D, U);
+  }
+
+  /// Y = alpha op(this) X + beta Y. X may be Y. The transposed modes need Options::with_transpose.
+  void apply(const Vectors& X, Vectors& Y, Teuchos::ETransp mode = Teuchos::NO_TRANS,
+             Scalar alpha = Scalar(1), Scalar beta = Scalar(0)) const override {
+    Vectors* solved = nullptr;
+    detail::collectively(*map_->getComm(), [&] {
+      if (factors_.first.empty())
+        detail::fail(ErrorCode::invalid_value, "apply: set_factors has not been called");
+      detail::check_multivectors(X, *map_, Y, *map_);
+      solved = &work_.on(map_, X.getNumVectors());
+      if (!X.isConstantStride()) Tpetra::deep_copy(*solved, X);
+      solve(detail::reading_of_mode(mode), alpha, X.isConstantStride() ? X : *solved, *solved);
+    });
+    beta == Scalar(0) ? Tpetra::deep_copy(Y, *solved) : Y.update(Scalar(1), *solved, beta);
+  }
+
+  bool hasTransposeApply() const override { return options_.with_transpose; }
+  Teuchos::RCP<const Map> getDomainMap() const override { return map_; }
+  Teuchos::RCP<const Map> getRangeMap() const override { return map_; }
+
+ private:
+  struct Factors {
+    PreparedTriangle<Value, Local, Exec> first;
+    detail::Array<Value> diagonal;
+    PreparedTriangle<Value, Local, Exec> second;
+  };
+
+  template <class First, class Second>
+  void set(const Triangle<First>& first, const Vector* diagonal, const Triangle<Second>& second) {
+    Factors fresh;
+    detail::collectively(*map_->getComm(), [&] {
+      const std::int64_t rows = detail::local_size(*map_);
+      const auto check = [&](const char* name, std::int64_t size) {
+        if (size != rows)
+          detail::fail(ErrorCode::invalid_size, "set_factors: ", name, " has ", size,
+                       " local rows (expected ", rows, ")");
+      };
+      check("L", first.rows());
+      check("U", second.rows());
+      if (diagonal != nullptr) {
+        check("D", static_cast<std::int64_t>(diagonal->getLocalLength()));
+        fresh.diagonal = detail::allocate<Value>("spalier::preconditioner::diagonal", Exec(), rows);
+        detail::copy_elements(Exec(), diagonal->getLocalViewDevice(Tpetra::Access::ReadOnly).data(),
+                              fresh.diagonal.data(), rows);
+      }
+      fresh.first = spalier::prepare<Value>(Exec(), first, options_);
+      fresh.second = spalier::prepare<Value>(Exec(), second, options_);
+    });
+    factors_ = std::move(fresh);
+  }
+
+  void solve(detail::Reading reading, Scalar alpha, const Vectors& x, Vectors& y) const {
+    const auto input = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
+    const auto output = y.getLocalViewDevice(Tpetra::Access::ReadWrite);
+    const auto factor = [&](bool is_first) {
+      return detail::adapt(is_first != reading.transpose ? factors_.first : factors_.second,
+                           reading);
+    };
+    spalier::spsm(Exec(), alpha, factor(true), input, output);
+    detail::for_each("spalier::preconditioner::diagonal", Exec(), factors_.diagonal.size(),
+                     detail::ScaleDenseRow<Value>{detail::as_strided_matrix<Value>(output),
+                                                  factors_.diagonal.data(), reading.conjugate});
+    spalier::spsm(Exec(), 1, factor(false), output, output);
+  }
+
+  Teuchos::RCP<const Map> map_;
+  Options options_;
+  Factors factors_;
+  mutable detail::KeptVectors<Vectors> work_;
+};
+
+}  // namespace spalier
