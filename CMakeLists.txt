@@ -40,6 +40,14 @@ if(SPALIER_WARNINGS_AS_ERRORS)
   endif()
 endif()
 
+# spalier_sources(<target> <group> <source>...). With CMAKE_UNITY_BUILD a group is compiled as one file,
+# which saves parsing Kokkos and instantiating shared templates for each. So its local names must differ.
+function(spalier_sources target group)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
 add_subdirectory(src)
 
 if(SPALIER_BUILD_EXAMPLES OR SPALIER_BUILD_BENCHMARKS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))

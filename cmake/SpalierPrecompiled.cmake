@@ -8,7 +8,8 @@ function(spalier_instance_file name header types)
   endforeach()
   string(MAKE_C_IDENTIFIER "${name}" name)
   configure_file("${PROJECT_SOURCE_DIR}/cmake/instances.cpp.in" "instances/${name}.cpp" @ONLY)
-  target_sources(spalier PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/instances/${name}.cpp")
+  string(MAKE_C_IDENTIFIER "${types}" group)
+  spalier_sources(spalier ${group} "${CMAKE_CURRENT_BINARY_DIR}/instances/${name}.cpp")
 endfunction()
 
 # Sets precompiled_type_list and precompiled_index_list.

@@ -1,3 +1,8 @@
+option(SPALIER_BENCH_QUICK_BUILD "Optimise the benchmarks less, to test them and not to time anything" OFF)
+if(SPALIER_BENCH_QUICK_BUILD)
+  add_compile_options(-O1)
+endif()
+
 add_executable(spalier-read-speed read_speed.cpp)
 target_link_libraries(spalier-read-speed PRIVATE Spalier::spalier)
 
@@ -22,15 +27,13 @@ endif()
 
 option(SPALIER_BENCH_ALL_TYPES "Build spalier-bench for complex values, and its spmv for float, too" ON)
 
-add_executable(spalier-bench
+add_executable(spalier-bench)
+spalier_sources(spalier-bench benchmarks
   arguments.cpp conversion_benchmark.cpp generators.cpp loader.cpp machine.cpp main.cpp race.cpp result.cpp
   sddmm_benchmark.cpp solve_benchmark.cpp spgemm_benchmark.cpp spmm_benchmark.cpp spmv_benchmark.cpp
-  suite.cpp trial.cpp vector_benchmark.cpp
+  suite.cpp trial.cpp vector_benchmark.cpp)
+spalier_sources(spalier-bench spalier
   contenders/spalier.cpp contenders/spalier_sddmm.cpp contenders/spalier_solve.cpp contenders/spalier_spmm.cpp)
-option(SPALIER_BENCH_QUICK_BUILD "Optimise spalier-bench less, to test it and not to time anything" OFF)
-if(SPALIER_BENCH_QUICK_BUILD)
-  target_compile_options(spalier-bench PRIVATE -O1)
-endif()
 find_package(Threads REQUIRED)
 target_link_libraries(spalier-bench PRIVATE Spalier::spalier benchmark::benchmark Threads::Threads)
 target_compile_definitions(spalier-bench PRIVATE SPALIER_MATRIX_DIR="${SPALIER_MATRIX_DIR}"
@@ -46,7 +49,8 @@ function(spalier_bench_peer name target wanted)
   set(found 0)
   if(wanted AND TARGET ${target})
     set(found 1)
-    target_sources(spalier-bench PRIVATE contenders/${name}.cpp ${ARGN})
+    string(MAKE_C_IDENTIFIER ${target} group)
+    spalier_sources(spalier-bench ${group} contenders/${name}.cpp ${ARGN})
     target_link_libraries(spalier-bench PRIVATE ${target})
     message(STATUS "Spalier: spalier-bench compares with ${name}")
   endif()

@@ -10,9 +10,9 @@ namespace {
 /// One thread sums one slot of S, and finds its row and column in CSR. The zeros that fill up a
 /// block of BSR count as padding.
 template <class Value>
-struct Reference {
+struct SddmmReference {
   struct Terms {
-    const Reference& operands;
+    const SddmmReference& operands;
     std::int64_t member;
     int row;
     int column;
@@ -59,7 +59,7 @@ void add_peers([[maybe_unused]] const SampledProduct<Value>& product,
 }
 
 template <class Value>
-Result benchmark_type(const Trial& trial) {
+Result benchmark_sddmm_in(const Trial& trial) {
   const Case& one = trial.one;
   const CsrMatrix<double> csr = numbered(trial.pattern);
   const AnyMatrix<double> stored = in_format(trial, csr);
@@ -68,8 +68,8 @@ Result benchmark_type(const Trial& trial) {
                                       random_sparse<Value>(stored, one.batch), one.by_rows};
   const DeviceCheck<Value> check(
       product.s.values.data(), detail::extent_of(product.s.values),
-      Reference<Value>{csr.offsets().data(), csr.indices().data(), numbers_of(stored),
-                       product.s.stride(), product.x, product.y_transposed});
+      SddmmReference<Value>{csr.offsets().data(), csr.indices().data(), numbers_of(stored),
+                            product.s.stride(), product.x, product.y_transposed});
 
   std::vector<Contender> contenders;
   add_spalier(product, trial.arguments, contenders);
@@ -81,7 +81,8 @@ Result benchmark_type(const Trial& trial) {
 }  // namespace
 
 Result benchmark_sddmm(const Trial& trial) {
-  return with_dense_type(trial, [&](auto value) { return benchmark_type<decltype(value)>(trial); });
+  return with_dense_type(trial,
+                         [&](auto value) { return benchmark_sddmm_in<decltype(value)>(trial); });
 }
 
 }  // namespace spalier::bench

@@ -76,7 +76,7 @@ struct MultiplyOut {
   }
 };
 
-struct Reference {
+struct SolveReference {
   const double* solution;
   const float* slacks;
   Places places;
@@ -139,7 +139,7 @@ Result benchmark_solve(const Trial& trial) {
                                solve.t.values().data(), solve.x, places, solve.b.data()});
   const Kokkos::View<float*> slacks = to_device(slacks_of_unknowns(t, values));
   const DeviceCheck<double> check(solve.x.data(), places.count(),
-                                  Reference{solve.x.data(), slacks.data(), places});
+                                  SolveReference{solve.x.data(), slacks.data(), places});
 
   const auto contenders_for = trial.one.columns > 0 ? spsm_contenders : spsv_contenders;
   Result result = run_dense<double>({trial.state, t, shape, trial.arguments, trial.in_set},

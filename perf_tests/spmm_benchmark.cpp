@@ -10,7 +10,7 @@ namespace {
 
 /// One thread sums one element of C.
 template <class Value>
-struct Reference {
+struct SpmmReference {
   struct Terms {
     const int* indices;
     const Value* values;
@@ -68,7 +68,7 @@ void add_by_column(const MatrixProduct<Value>& product, const CsrMatrix<Value>& 
 }
 
 template <class Value>
-void add_peers(const MatrixProduct<Value>& member, std::vector<Contender>& contenders) {
+void add_spmm_peers(const MatrixProduct<Value>& member, std::vector<Contender>& contenders) {
   if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(member, contenders);
   // The other peers are timed on CSR only, and on a CPU.
   if constexpr (detail::is_cpu<Exec>) {
@@ -80,7 +80,7 @@ void add_peers(const MatrixProduct<Value>& member, std::vector<Contender>& conte
 }
 
 template <class Value>
-Result benchmark_type(const Trial& trial) {
+Result benchmark_spmm_in(const Trial& trial) {
   const Case& one = trial.one;
   const Op op = op_named(one.op);
   const CsrMatrix<double> numbers = numbered(trial.pattern);
@@ -96,20 +96,20 @@ Result benchmark_type(const Trial& trial) {
       random_dense<Value>(explicit_op.rows(), one, 2), one.by_rows};
   const DeviceCheck<Value> check(
       product.c.data(), span_of(product.c),
-      Reference<Value>{explicit_op.offsets().data(), explicit_op.indices().data(),
-                       applied.values.data(), applied.stride(), product.b,
-                       places_in(product.c, one.by_rows),
-                       static_cast<std::int64_t>(product.c.stride(0))});
+      SpmmReference<Value>{explicit_op.offsets().data(), explicit_op.indices().data(),
+                           applied.values.data(), applied.stride(), product.b,
+                           places_in(product.c, one.by_rows),
+                           static_cast<std::int64_t>(product.c.stride(0))});
 
   std::vector<Contender> contenders;
   add_spalier(product, trial.arguments, contenders);
   if (one.batch == 1) {
-    add_peers(product, contenders);
+    add_spmm_peers(product, contenders);
     if (trial.arguments.wants(detail::is_cpu<Exec> ? "mkl" : "vendor"))
       add_by_column(product, a.csr(), explicit_op, contenders);
   } else {
     if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(product, contenders);
-    add_looped(product, one.batch, add_peers<Value>, contenders);
+    add_looped(product, one.batch, add_spmm_peers<Value>, contenders);
   }
   return run_dense<Value>(trial, contenders, check);
 }
@@ -117,7 +117,8 @@ Result benchmark_type(const Trial& trial) {
 }  // namespace
 
 Result benchmark_spmm(const Trial& trial) {
-  return with_dense_type(trial, [&](auto value) { return benchmark_type<decltype(value)>(trial); });
+  return with_dense_type(trial,
+                         [&](auto value) { return benchmark_spmm_in<decltype(value)>(trial); });
 }
 
 }  // namespace spalier::bench

@@ -7,11 +7,11 @@ namespace {
 
 /// The right y, and for each row how far rounding can take a result from it.
 template <class Value>
-class Reference {
+class SpmvReference {
   using Sum = detail::SumOf<Value, double>;
 
  public:
-  Reference(const Pattern& a, const std::vector<Value>& values, const std::vector<Value>& x)
+  SpmvReference(const Pattern& a, const std::vector<Value>& values, const std::vector<Value>& x)
       : y_(a.rows, Sum(0)), slack_(a.rows) {
     for (int row = 0; row < a.rows; ++row) {
       double size = 0;
@@ -53,7 +53,7 @@ std::vector<Contender> contenders_for(const Product<Value>& product, const Argum
 }
 
 template <class Value>
-Result benchmark_type(const Trial& trial) {
+Result benchmark_spmv_in(const Trial& trial) {
   const Pattern& pattern = trial.pattern;
   const Op op = op_named(trial.one.op);
   std::vector<Value> values = random_values<Value>(pattern.nnz());
@@ -72,7 +72,7 @@ Result benchmark_type(const Trial& trial) {
   }
   const Pattern& applied = op == Op::normal ? pattern : flipped;
   const std::vector<Value> x = random_values<Value>(applied.cols);
-  const Reference<Value> reference(applied, values, x);
+  const SpmvReference<Value> reference(applied, values, x);
   product.x = to_device(x);
   product.y = Kokkos::View<Value*>("bench::y", applied.rows);
 
@@ -89,11 +89,11 @@ Result benchmark_type(const Trial& trial) {
 Result benchmark_spmv(const Trial& trial) {
 #ifdef SPALIER_BENCH_ALL_TYPES
   const std::string& type = trial.arguments.type;
-  if (type == "float") return benchmark_type<float>(trial);
-  if (type == "complex-double") return benchmark_type<Kokkos::complex<double>>(trial);
-  if (type == "complex-float") return benchmark_type<Kokkos::complex<float>>(trial);
+  if (type == "float") return benchmark_spmv_in<float>(trial);
+  if (type == "complex-double") return benchmark_spmv_in<Kokkos::complex<double>>(trial);
+  if (type == "complex-float") return benchmark_spmv_in<Kokkos::complex<float>>(trial);
 #endif
-  return benchmark_type<double>(trial);
+  return benchmark_spmv_in<double>(trial);
 }
 
 }  // namespace spalier::bench

@@ -1,4 +1,5 @@
-add_library(spalier
+add_library(spalier)
+spalier_sources(spalier untyped
   spalier/core/batch.cpp
   spalier/core/call.cpp
   spalier/core/footprint.cpp
@@ -58,7 +59,7 @@ if(SPALIER_ENABLE_CUSPARSE AND Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit QUIET)
   if(TARGET CUDA::cusparse)
     set(SPALIER_HAS_CUSPARSE ON)
-    target_sources(spalier PRIVATE spalier/tpl/cusparse/cusparse.cpp spalier/tpl/cusparse/solver.cpp
+    spalier_sources(spalier vendor spalier/tpl/cusparse/cusparse.cpp spalier/tpl/cusparse/solver.cpp
                                    spalier/tpl/cusparse/spgemm.cpp)
     target_link_libraries(spalier PRIVATE CUDA::cusparse)
   endif()
@@ -69,7 +70,7 @@ if(SPALIER_ENABLE_ROCSPARSE AND Kokkos_ENABLE_HIP)
   find_package(rocsparse QUIET HINTS $ENV{ROCM_PATH} /opt/rocm)
   if(TARGET roc::rocsparse AND rocsparse_VERSION VERSION_GREATER_EQUAL 2.3.3)
     set(SPALIER_HAS_ROCSPARSE ON)
-    target_sources(spalier PRIVATE spalier/tpl/rocsparse/descriptors.cpp spalier/tpl/rocsparse/rocsparse.cpp
+    spalier_sources(spalier vendor spalier/tpl/rocsparse/descriptors.cpp spalier/tpl/rocsparse/rocsparse.cpp
                                    spalier/tpl/rocsparse/solver.cpp spalier/tpl/rocsparse/spgemm.cpp)
     target_link_libraries(spalier PRIVATE roc::rocsparse)
   endif()

@@ -20,14 +20,15 @@ if(SPALIER_HAS_LIBARCHIVE)
   target_link_libraries(spalier-io-tests PRIVATE LibArchive::LibArchive)
 endif()
 
-add_executable(spalier-tests
+add_executable(spalier-tests)
+spalier_sources(spalier-tests untyped
   support/dense_products.cpp support/harness.cpp support/host_dense.cpp support/host_formats.cpp
   support/host_triangles.cpp support/solves.cpp support/sparse_products.cpp
   batch_sweep_test.cpp convert_sweep_test.cpp dense_cases_test.cpp format_sweep_test.cpp sddmm_sweep_test.cpp
   solve_cases_test.cpp solve_sweep_test.cpp spgemm_sweep_test.cpp spmm_sweep_test.cpp spmv_cases_test.cpp
   spmv_sweep_test.cpp vector_sweep_test.cpp vendor_rules_test.cpp)
 if(SPALIER_HAS_CUSPARSE OR SPALIER_HAS_ROCSPARSE)
-  target_sources(spalier-tests PRIVATE vendor_calls_test.cpp)
+  spalier_sources(spalier-tests vendor vendor_calls_test.cpp)
 endif()
 target_sources(spalier-tests PRIVATE support/sparse_combinations.cpp)
 target_link_libraries(spalier-tests PRIVATE spalier-test-support)
@@ -55,12 +56,12 @@ if(SPALIER_TEST_ALL_TYPES)
 endif()
 
 # The tests above know no types. These call the library as a user does.
-target_sources(spalier-tests PRIVATE
+spalier_sources(spalier-tests typed
   convert_interface_test.cpp core_test.cpp dense_interface_test.cpp formats_test.cpp precision_test.cpp
   prepare_test.cpp solve_interface_test.cpp solve_stress_test.cpp spgemm_interface_test.cpp spmv_interface_test.cpp
   tools_test.cpp validate_test.cpp vector_interface_test.cpp vendor_solve_test.cpp)
 if(Kokkos_ENABLE_CUDA)
-  target_sources(spalier-tests PRIVATE cuda_test.cpp)
+  spalier_sources(spalier-tests vendor cuda_test.cpp)
 elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
   find_package(Boost QUIET CONFIG COMPONENTS context)
   if(TARGET Boost::context)

@@ -148,14 +148,14 @@ TYPED_TEST(Tools, WarmDenseProductsNeitherAllocateNorFence) {
 
 TYPED_TEST(Tools, AWholeBatchTakesOneLaunch) {
   using Memory = typename TypeParam::memory_space;
-  using Stack = Kokkos::View<double***, Kokkos::LayoutRight, Memory>;
+  using Batch = Kokkos::View<double***, Kokkos::LayoutRight, Memory>;
   const TypeParam exec;
   const auto a = on_device<double, TypeParam>(stencil(4));
   const BatchedCsrMatrix batch(
       64, 64, a.offsets(), a.indices(),
       Kokkos::View<double**, Kokkos::LayoutRight, Memory>("values", 100, a.nnz()));
-  const Stack b("b", 100, 64, 8);
-  const Stack c("c", 100, 64, 8);
+  const Batch b("b", 100, 64, 8);
+  const Batch c("c", 100, 64, 8);
   for (const char* algorithm : {"", "row-groups"}) {
     const Options options = with_algorithm(algorithm);
     for (const std::function<void()>& call : std::vector<std::function<void()>>{

@@ -176,5 +176,6 @@ void add_cusparse(const Product<Value>& product, std::vector<Contender>& contend
 #define INSTANTIATE(Value) \
   template void add_cusparse(const Product<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace spalier::bench

@@ -159,5 +159,6 @@ void add_cusparse(const SampledProduct<Value>& product, std::vector<Contender>& 
   template void add_cusparse(const MatrixProduct<Value>&, std::vector<Contender>&); \
   template void add_cusparse(const SampledProduct<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace spalier::bench

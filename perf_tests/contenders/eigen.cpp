@@ -35,7 +35,7 @@ void multiply(const CsrMatrix<Value>& a, Op op, const Value* x_data, Value* y_da
   }
 }
 
-void add(const std::function<void()>& run, std::vector<Contender>& contenders) {
+void add_run(const std::function<void()>& run, std::vector<Contender>& contenders) {
   Eigen::setNbThreads(Exec().concurrency());
   contenders.push_back({"eigen", "plain", [=] { return Runner{run}; }});
 }
@@ -45,8 +45,8 @@ void add(const std::function<void()>& run, std::vector<Contender>& contenders) {
 template <class Value>
 void add_eigen(const Product<Value>& product, std::vector<Contender>& contenders) {
   using Vector = Eigen::Matrix<Scalar<Value>, Eigen::Dynamic, 1>;
-  add([=] { multiply<Vector>(product.a, product.op, product.x.data(), product.y.data(), 1); },
-      contenders);
+  add_run([=] { multiply<Vector>(product.a, product.op, product.x.data(), product.y.data(), 1); },
+          contenders);
 }
 
 template <class Value>
@@ -54,7 +54,7 @@ void add_eigen(const MatrixProduct<Value>& product, std::vector<Contender>& cont
   using ByRows = Eigen::Matrix<Scalar<Value>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   using ByColumns = Eigen::Matrix<Scalar<Value>, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
   const auto call = product.by_rows ? multiply<ByRows, Value> : multiply<ByColumns, Value>;
-  add(
+  add_run(
       [=] {
         call(product.a.csr(), product.op, product.b.data(), product.c.data(), product.columns());
       },
@@ -71,13 +71,15 @@ void add_eigen(const VectorSolve& solve, std::vector<Contender>& contenders) {
       matrix.triangularView<Eigen::Lower>().solveInPlace(x);
     }
   };
-  add(run, contenders);
+  add_run(run, contenders);
 }
 
 #define INSTANTIATE(Value) template void add_eigen(const Product<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 #define INSTANTIATE_DENSE(Value) \
   template void add_eigen(const MatrixProduct<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE_DENSE)
+#undef INSTANTIATE_DENSE
 
 }  // namespace spalier::bench

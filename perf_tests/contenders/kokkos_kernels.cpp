@@ -72,8 +72,10 @@ void add_kokkos_kernels([[maybe_unused]] const MatrixProduct<Value>& product,
 #define INSTANTIATE(Value) \
   template void add_kokkos_kernels(const Product<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 #define INSTANTIATE_DENSE(Value) \
   template void add_kokkos_kernels(const MatrixProduct<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE_DENSE)
+#undef INSTANTIATE_DENSE
 
 }  // namespace spalier::bench

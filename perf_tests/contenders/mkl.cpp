@@ -199,5 +199,6 @@ void add_mkl(std::vector<Multiplier>& multipliers) {
   template void add_mkl(const Product<Value>&, std::vector<Contender>&); \
   template void add_mkl(const MatrixProduct<Value>&, std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace spalier::bench

@@ -45,7 +45,7 @@ void substitute_rows(const Rows t, std::int64_t columns, const double* b, double
   }
 }
 
-void add(const std::function<void()>& run, std::vector<Contender>& contenders) {
+void add_loop(const std::function<void()>& run, std::vector<Contender>& contenders) {
   contenders.push_back({"serial-loop", "plain", [run] { return Runner{run}; }});
 }
 
@@ -53,7 +53,7 @@ void add(const std::function<void()>& run, std::vector<Contender>& contenders) {
 
 void add_serial_loop(const VectorSolve& solve, std::vector<Contender>& contenders) {
   for (const auto loop : {&substitute<false>, &substitute<true>}) {
-    add(
+    add_loop(
         [=] {
           for (int j = 0; j < solve.vectors; ++j) loop(Rows(solve.t), solve.b_at(j), solve.x_at(j));
         },
@@ -63,8 +63,8 @@ void add_serial_loop(const VectorSolve& solve, std::vector<Contender>& contender
 
 void add_serial_loop(const MatrixSolve& solve, std::vector<Contender>& contenders) {
   if (!solve.by_rows) return;  // the loop for vectors takes the columns in turn
-  add([=] { substitute_rows(Rows(solve.t), solve.columns(), solve.b.data(), solve.x.data()); },
-      contenders);
+  add_loop([=] { substitute_rows(Rows(solve.t), solve.columns(), solve.b.data(), solve.x.data()); },
+           contenders);
 }
 
 }  // namespace spalier::bench

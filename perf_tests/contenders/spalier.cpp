@@ -45,5 +45,6 @@ void add_spalier(const Product<Value>& product, const Arguments& arguments,
 #define INSTANTIATE(Value) \
   template void add_spalier(const Product<Value>&, const Arguments&, std::vector<Contender>&);
 SPALIER_BENCH_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace spalier::bench

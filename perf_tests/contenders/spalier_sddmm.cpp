@@ -33,5 +33,6 @@ void add_spalier(const SampledProduct<Value>& product, const Arguments& argument
   template void add_spalier(const SampledProduct<Value>&, const Arguments&, \
                             std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace spalier::bench

@@ -48,5 +48,6 @@ void add_spalier(const MatrixProduct<Value>& product, const Arguments& arguments
 #define INSTANTIATE(Value) \
   template void add_spalier(const MatrixProduct<Value>&, const Arguments&, std::vector<Contender>&);
 SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace spalier::bench

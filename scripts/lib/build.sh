@@ -7,6 +7,8 @@ source scripts/lib/kokkos.sh
 export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
+kokkos_has() { grep -qs "^#define KOKKOS_ENABLE_$1\$" "$Kokkos_ROOT/include/KokkosCore_config.h"; }
+
 # configure PRESET [CMAKE_ARGUMENT...]: configures build/PRESET.
 configure() {
   local preset=$1 arguments=() variable
@@ -18,8 +20,10 @@ configure() {
   [[ $(cat "$stamp" 2>/dev/null) == "$Kokkos_ROOT" ]] || rm -rf "build/$preset"
   if [[ ! -f $stamp ]]; then
     if command -v ninja >/dev/null; then arguments+=(-G Ninja); fi
-    if [[ -z ${CXX:-} ]] && grep -qs '^#define KOKKOS_ENABLE_CUDA$' "$Kokkos_ROOT/include/KokkosCore_config.h"; then
+    if [[ -z ${CXX:-} ]] && kokkos_has CUDA; then
       arguments+=("-DCMAKE_CXX_COMPILER=$(realpath "$Kokkos_ROOT/bin/nvcc_wrapper")")
+    elif [[ -z ${CXX:-} ]] && kokkos_has HIP; then
+      arguments+=(-DCMAKE_CXX_COMPILER=hipcc)
     fi
   fi
   for variable in SPALIER_MATRIX_DIR SPALIER_FORMAT_CASES_DIR; do

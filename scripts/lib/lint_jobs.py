@@ -1,63 +1,91 @@
 #!/usr/bin/env python3
-"""Usage: lint_jobs.py BUILD OUT
+"""Usage: lint_jobs.py OUT BUILD...
 
-Plans the runs of clang-tidy for the build folder BUILD. Writes their compile commands to the folder
-OUT, and prints for each run a --checks argument and a file, each ended by a null character.
+Plans the runs of clang-tidy for the files that the build folders have compiled; a file counts in the
+first folder that has it. Writes their compile commands to the folder OUT, and prints for each run a
+--checks argument and a file, each ended by a null character.
 
-Most of a run's time goes to Kokkos and to templates that all files share. So the files of a test
-program are checked as one, and two of them cannot use the same name for a local definition.
+Most of a run's time goes to Kokkos and to templates that all files share. So the files of a target
+are checked as one, and two of them cannot use the same name for a local definition.
 """
 
 import json
 import re
 import shlex
 import sys
+from collections import defaultdict
 from pathlib import Path
 
-JOINED_PROGRAMS = ("spalier-tests", "spalier-io-tests")
 # Of the generated files, the library's instances and two combinations of types reach every template.
 CHECKED_GENERATED = re.compile(r"/instances/|/(complex_double|float_vectors)\.cpp$")
 # These checks pass over included files, so a joined file with what they examine gets its own run too.
 MAIN_FILE_CHECKS = "-*,misc-unused-using-decls,misc-unused-alias-decls,readability-redundant-preprocessor"
 MAIN_FILE_SUBJECTS = re.compile(r"\busing\s+(?!namespace\b)[^=;]+;|\bnamespace\s+\w+\s*=|^\s*#\s*if", re.MULTILINE)
+# What hipcc adds by itself, for a clang-tidy that is to read the host's side of a file.
+HIP_ARGUMENTS = ["-x", "hip", "--cuda-host-only", "-nogpulib", "--rocm-path=/usr"]
 
-Command = dict[str, str]
-
-
-def join(commands: list[Command], path: Path) -> dict[str, object]:
-    """Writes a file that includes all the commands' files, and returns the command that compiles it."""
-    path.write_text("".join(f'#include "{c["file"]}"  // NOLINT(bugprone-suspicious-include)\n' for c in commands))
-    definitions = sorted({word for c in commands for word in shlex.split(c["command"]) if word.startswith("-D")})
-    first = commands[0]
-    words = [str(path) if word == first["file"] else word for word in shlex.split(first["command"])]
-    # One file's names may hide another's. The build still checks each file for shadowing.
-    return {"directory": first["directory"], "file": str(path), "arguments": [*words, *definitions, "-Wno-shadow"]}
+Words = list[str]
 
 
-def main(build: Path, out: Path) -> None:
-    commands: list[Command] = json.loads((build / "compile_commands.json").read_text())
-    programs: dict[str, list[Command]] = {name: [] for name in JOINED_PROGRAMS}
-    checks: dict[str, str] = {}  # by file; one run covers all of a file's commands
-    for command in commands:
-        file = command["file"]
-        program = next((name for name in programs if f"/{name}.dir/" in command["command"]), None)
-        if Path(file).is_relative_to(build):
-            if CHECKED_GENERATED.search(file):
-                checks[file] = ""
-        elif program:
-            programs[program].append(command)
-            if MAIN_FILE_SUBJECTS.search(Path(file).read_text()):
-                checks[file] = MAIN_FILE_CHECKS
-        else:
-            checks[file] = "clang-analyzer-*" if "/src/spalier/" in file else ""
+def compiled_files(build: Path) -> list[tuple[str, Path, Words]]:
+    """The target, the path and the compiler's arguments of each file, also within a unity build."""
+    found = []
+    for command in json.loads((build / "compile_commands.json").read_text()):
+        compiler, *words, _, output, _, file = shlex.split(command["command"])
+        if not Path(command["directory"], output).exists():
+            continue
+        if compiler.endswith("hipcc"):
+            words = [*HIP_ARGUMENTS, *(word for word in words if "amdgpu" not in word and "gpu-rdc" not in word)]
+        target = re.findall(r"([^/]+)\.dir/", output)[0]
+        members = re.findall(r'#include "(.*)"', Path(file).read_text()) if "/Unity/" in file else [file]
+        found += [(target, Path(member), ["c++", *words]) for member in members]
+    return found
 
+
+def group_files(builds: list[Path]) -> dict[str, dict[Path, Words]]:
+    """The files of each run, under its name."""
+    groups: dict[str, dict[Path, Words]] = defaultdict(dict)
+    seen: set[Path] = set()
+    for build in builds:
+        for target, path, words in compiled_files(build):
+            is_generated = path.is_relative_to(build)
+            if path in seen or (is_generated and (build != builds[0] or not CHECKED_GENERATED.search(str(path)))):
+                continue
+            seen.add(path)
+            if target == "spalier_simd":
+                name = f"UnifiedSource-{path.stem}"  # each has flags of its own
+            elif target == "spalier" and not is_generated:
+                name = "UnifiedSource"  # a name under which the static analyser reads included files
+            else:
+                name = target
+            groups[f"{name}-{build.name}"][path] = words
+    return groups
+
+
+def main(out: Path, builds: list[Path]) -> None:
     out.mkdir()
-    joined = [join(members, out / f"{name}.cpp") for name, members in programs.items() if members]
-    (out / "compile_commands.json").write_text(json.dumps([*commands, *joined]))
+    commands: dict[Path, Words] = {}
+    runs: list[tuple[str, Path]] = []
     # The long runs start first.
-    for path, further in [*((command["file"], "") for command in joined), *checks.items()]:
-        print(f"--checks={further}", path, sep="\0", end="\0")
+    for name, members in sorted(group_files(builds).items(), key=lambda group: -len(group[1])):
+        checks = "clang-analyzer-*" if name.startswith("UnifiedSource") else ""
+        commands.update(members)
+        if len(members) == 1:
+            runs += [(checks, path) for path in members]
+            continue
+        joined = out / f"{name}.cpp"
+        joined.write_text("".join(f'#include "{path}"  // NOLINT(bugprone-suspicious-include)\n' for path in members))
+        definitions = sorted({word for words in members.values() for word in words if word.startswith("-D")})
+        # One file's names may hide another's. The build still checks for shadowing.
+        commands[joined] = [*next(iter(members.values())), *definitions, "-Wno-shadow"]
+        runs.append((checks, joined))
+        runs += [(MAIN_FILE_CHECKS, path) for path in members if MAIN_FILE_SUBJECTS.search(path.read_text())]
+
+    entries = [{"directory": str(out), "file": str(path), "arguments": [*words, str(path)]} for path, words in commands.items()]
+    (out / "compile_commands.json").write_text(json.dumps(entries))
+    for checks, path in runs:
+        print(f"--checks={checks}", path, sep="\0", end="\0")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]).resolve(), [Path(build).resolve() for build in sys.argv[2:]])

@@ -20,21 +20,22 @@ void expect_same_products(const Crs& plain, const Tpetra::Operator<>& fast) {
     for (const auto& [alpha, beta] : {std::pair(1, 0), {-2, 3}, {3, 1}, {0, 2}, {0, 0}}) {
       // 1 column, 5 columns, and then a scattered X, a scattered Y, and both.
       for (int form = 0; form < 5; ++form) {
-        SCOPED_TRACE(
-            detail::join("mode ", static_cast<int>(mode), ", alpha ", alpha, ", beta ", beta, ", form ", form));
-        const auto product = [&, alpha = alpha, beta = beta](const Tpetra::Operator<>& a) {
-          const int columns = form == 0 ? 1 : form == 1 ? 5 : 3;
-          const bool scatter_x = form == 2 || form == 4;
-          Vectors x =
-              vectors_of(flip ? a.getRangeMap() : a.getDomainMap(), scatter_x ? 4 : columns, 1);
-          Vectors y =
-              vectors_of(flip ? a.getDomainMap() : a.getRangeMap(), form > 2 ? 4 : columns, 2);
-          Vectors output = form > 2 ? scattered(y) : y;
-          if (beta == 0 && &a == &fast) output.putScalar(std::numeric_limits<double>::quiet_NaN());
-          a.apply(scatter_x ? scattered(x) : x, output, mode, alpha, beta);
-          return entries_of(y);
+        SCOPED_TRACE(detail::join("mode ", static_cast<int>(mode), ", alpha ", alpha, ", beta ",
+                                  beta, ", form ", form));
+        const int columns = form == 0 ? 1 : form == 1 ? 5 : 3;
+        const auto operand = [&](bool on_range, bool scatter, int seed) {
+          Vectors whole = vectors_of(on_range ? plain.getRangeMap() : plain.getDomainMap(),
+                                     scatter ? 4 : columns, seed);
+          return scatter ? scattered(whole) : whole;
         };
-        EXPECT_EQ(product(fast), product(plain));
+        const Vectors x = operand(flip, form == 2 || form == 4, 1);
+        Vectors y = operand(!flip, form > 2, 2);
+        // Tpetra 13.2's transposed product fails on a scattered X, so it gets copies.
+        Vectors expected(y, Teuchos::Copy);
+        plain.apply(Vectors(x, Teuchos::Copy), expected, mode, alpha, beta);
+        if (beta == 0) y.putScalar(std::numeric_limits<double>::quiet_NaN());
+        fast.apply(x, y, mode, alpha, beta);
+        EXPECT_EQ(entries_of(y), entries_of(expected));
       }
     }
   }

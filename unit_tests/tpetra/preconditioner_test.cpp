@@ -81,7 +81,10 @@ TEST_P(Preconditioner, AnErrorOnOneRankReachesAllAndChangesNothing) {
   m_.set_factors(lower(as_matrix(*l_)), upper(as_matrix(*u_)));
 
   const int culprit = GetParam() == Spread::on_one_rank ? 0 : last_rank();
-  const auto singular = triangle(true, own_rank() == culprit ? 0 : 1);
+  const auto singular = triangle(true, 1);
+  singular->resumeFill();
+  singular->setAllToScalar(own_rank() == culprit ? 0 : 1);
+  singular->fillComplete();
   EXPECT_TRUE(throws(
       ErrorCode::singular, detail::join("rank ", culprit, ": "),
       [&] { m_.set_factors(lower(as_matrix(*u_)), upper(as_matrix(*singular))); }, 0));

@@ -32,8 +32,9 @@ class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, 
       detail::fail(ErrorCode::invalid_value, "TriangularPreconditioner: the map is null");
   }
 
-  /// Each factor is `lower` or `upper` of a format, or of a Tpetra::CrsMatrix's `as_matrix`, with
-  /// this rank's rows. Throws `invalid_size`, or what `prepare` throws, such as `singular`.
+  /// Each factor is `lower` or `upper` of a format, or of a Tpetra::CrsMatrix's `as_matrix`. Its
+  /// rows and its leading columns are this rank's part of the map, in order, as in Ifpack2's
+  /// factors. Throws `invalid_size`, or what `prepare` throws, such as `singular`.
   template <class First, class Second>
   void set_factors(const Triangle<First>& L, const Triangle<Second>& U) {
     set(L, nullptr, U);

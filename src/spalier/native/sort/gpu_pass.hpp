@@ -43,7 +43,7 @@ struct MoveByDigit {
     Record records[per_lane];
     pass.template read<L::width>(me.team * Tile::size + mine, count - mine, records);
     for (int digit = me.thread; digit < 1 << pass.bits; digit += Member::threads)
-      s.shift[digit] = table.place(digit, me.team);
+      s.shift[digit] = table.tiles > 1 ? table.place(digit, me.team) : 0;
 
     int places[per_lane];
     rank_in_group(s.places[me.rank], records, places);
@@ -101,7 +101,7 @@ struct MoveByDigit {
       if (!exists) break;
       int place = passed + through - total;
       for (int g = 0; g < me.rank; ++g) place += s.group_totals[g];
-      s.shift[digit] -= place;
+      if (table.tiles > 1) s.shift[digit] -= place;
       SPALIER_UNROLL
       for (int g = 0; g < Tile::groups; ++g) {
         const int own = s.places[g][digit];

@@ -1,6 +1,7 @@
 // The first half of a pass of the radix sort on a GPU: where each tile's keys with each digit go.
 // A team counts the digits of a tile in scratch memory, and then a team for each digit scans the
-// tiles.
+// tiles. A small sort is bound by its launches, so one team scans all of a small table, and a lone
+// tile needs none.
 #pragma once
 
 #include <spalier/native/sort/pass.hpp>
@@ -28,10 +29,11 @@ struct SortTile {
 struct DigitTable {
   std::int64_t tiles;
   std::int64_t* counts;  ///< digit by digit, then tile by tile; later, the keys in earlier tiles
-  std::int64_t* totals;  ///< of each digit; later, the keys with lower digits
+  /// Of each digit; later, the keys with lower digits. Null if the counts include those.
+  std::int64_t* totals;
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t place(int digit, std::int64_t tile) const {
-    return totals[digit] + counts[digit * tiles + tile];
+    return (totals != nullptr ? totals[digit] : 0) + counts[digit * tiles + tile];
   }
 };
 
@@ -108,14 +110,20 @@ DigitTable find_places(const Exec& exec, const SortPass<Word, Index>& pass, std:
   using Tile = SortTile<Exec, Word>;
   using Scan = ScanRows<Exec>;
   const std::int64_t digits = std::int64_t{1} << pass.bits;
-  const DigitTable table{divide_up(pass.count, Tile::size), memory + 2 * Tile::digits, memory};
+  const std::int64_t tiles = divide_up(pass.count, Tile::size);
+  const bool is_small = tiles <= sort_tuning::tiles_for_one_scan;
+  const DigitTable table{tiles, memory + 2 * Tile::digits, is_small ? nullptr : memory};
+  if (tiles == 1) return table;
   for_each_group("spalier::sort::count", exec,
                  table.tiles * CountDigits<Exec, Word, Index>::Member::groups,
                  CountDigits<Exec, Word, Index>{pass, table});
-  for_each_group("spalier::sort::place", exec, digits * Scan::Member::groups,
-                 Scan{table.counts, table.tiles, table.totals});
+  if (!is_small) {
+    for_each_group("spalier::sort::place", exec, digits * Scan::Member::groups,
+                   Scan{table.counts, tiles, table.totals});
+  }
   for_each_group("spalier::sort::place", exec, Scan::Member::groups,
-                 Scan{table.totals, digits, table.totals + Tile::digits});
+                 Scan{is_small ? table.counts : table.totals, is_small ? digits * tiles : digits,
+                      memory + Tile::digits});
   return table;
 }
 

@@ -12,6 +12,8 @@ inline constexpr int tile_groups = 16;
 inline constexpr int records_per_lane = 8;  ///< half as many if they have 64-bit words
 /// The lane groups that count a tile. Fewer give each lane more loads in flight.
 inline constexpr int counting_groups = 8;
+/// The tiles whose counts one team scans. For more, a further launch is quicker.
+inline constexpr int tiles_for_one_scan = 24;
 /// Lane groups on a multiprocessor. With several teams there, one loads while another ranks.
 inline constexpr int resident_groups = 32;
 
