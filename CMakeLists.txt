@@ -10,6 +10,7 @@ option(SPALIER_ENABLE_LIBARCHIVE "Read compressed matrices if libarchive is foun
 option(SPALIER_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SPALIER_BUILD_BENCHMARKS "Build spalier-bench if Google Benchmark is found" ${PROJECT_IS_TOP_LEVEL})
 option(SPALIER_WARNINGS_AS_ERRORS "Compile Spalier's own files with many warnings, as errors" OFF)
+option(SPALIER_SANITIZE "Compile the library and its tests with AddressSanitizer and UBSan" OFF)
 set(SPALIER_MATRIX_DIR "" CACHE PATH "Real matrices with their expected.tsv, for tests and benchmarks")
 set(SPALIER_FORMAT_CASES_DIR "" CACHE PATH "Matrix Market files in valid/, lenient/ and invalid/, for tests")
 
@@ -38,6 +39,13 @@ if(SPALIER_WARNINGS_AS_ERRORS)
   else()
     add_compile_options(-Wpedantic)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+    add_compile_options(-Wno-restrict)  # in C++20 it fires inside "text" + std::string
+  endif()
+endif()
+
+if(SPALIER_SANITIZE)
+  set(sanitizer_options -fsanitize=address,undefined -fno-sanitize-recover=all)
 endif()
 
 # spalier_sources(<target> <group> <source>...). With CMAKE_UNITY_BUILD a group is compiled as one file,

@@ -3,6 +3,8 @@
 //
 // The patterns are found once. Each "time step" then shifts A's diagonal, as an implicit scheme
 // with a changing step would, and repeats only the numeric phases.
+#include "program.hpp"
+
 #include <spalier/spalier.hpp>
 
 #include <cmath>
@@ -121,26 +123,13 @@ void run(const Exec& exec, const HostMatrix& file) {
   std::puts("The coarse matrix agrees with its three factors");
 }
 
+void run_on(const char* path) { run(Exec(), sp::read_matrix_market<double>(path)); }
+
 }  // namespace
 
-int main(int argc, char** argv) try {
-  const char* const usage =
-      "Usage: galerkin_product FILE\nForms the coarse matrix of a multigrid level for a real "
-      "Matrix Market "
-      "file, again and again.\n";
-  const std::string first = argc > 1 ? argv[1] : "";
-  if (first == "--help" || first == "-h") {
-    std::fputs(usage, stdout);
-    return 0;
-  }
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2) {
-    std::fputs(usage, stderr);
-    return 2;
-  }
-  run(Exec(), sp::read_matrix_market<double>(argv[1]));
-  return 0;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "galerkin_product: %s\n", error.what());
-  return 1;
+int main(int argc, char** argv) {
+  return run_on_file(argc, argv, "galerkin_product",
+                     "Forms the coarse matrix of a multigrid level for a real Matrix Market file, "
+                     "again and again.",
+                     run_on);
 }

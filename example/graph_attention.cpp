@@ -5,6 +5,8 @@
 //
 // The queries Q, keys K and values V have a row per node, and are random here. The gradients are
 // checked against finite differences.
+#include "program.hpp"
+
 #include <spalier/spalier.hpp>
 
 #include <cmath>
@@ -136,25 +138,10 @@ bool gradients_agree(const Exec& exec, const Edges& P) {
   return agree;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
-  const char* const usage =
-      "Usage: graph_attention FILE\nRuns an attention layer on the pattern of a Matrix Market "
-      "file, and checks its gradients.\n";
-  const std::string first = argc > 1 ? argv[1] : "";
-  if (first == "--help" || first == "-h") {
-    std::fputs(usage, stdout);
-    return 0;
-  }
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2) {
-    std::fputs(usage, stderr);
-    return 2;
-  }
+void run_on(const char* path) {
   const Exec exec;
   // Complex values can hold those of any file, and only the pattern is kept.
-  const auto graph = sp::read_matrix_market<Kokkos::complex<double>>(argv[1]);
+  const auto graph = sp::read_matrix_market<Kokkos::complex<double>>(path);
   const Kokkos::View<double*, Kokkos::HostSpace> weights("weights", graph.nnz());
   const Edges P = sp::copy_to(exec, exec, graph.with_values(weights));
   std::printf("%lld x %lld nodes, %lld edges, %d features\n", static_cast<long long>(P.rows()),
@@ -162,8 +149,13 @@ int main(int argc, char** argv) try {
   if (!gradients_agree(exec, P))
     throw std::runtime_error("the gradients disagree with the finite differences");
   std::puts("The gradients agree");
-  return 0;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "graph_attention: %s\n", error.what());
-  return 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_on_file(
+      argc, argv, "graph_attention",
+      "Runs an attention layer on the pattern of a Matrix Market file, and checks its gradients.",
+      run_on);
 }

@@ -3,6 +3,8 @@
 //
 // With L for the edges (i, j) that have i > j, entry (i, j) of L L counts the paths i > k > j. An
 // edge (i, j) closes each of them, so only the product's entries on L's own pattern are wanted.
+#include "program.hpp"
+
 #include <spalier/spalier.hpp>
 
 #include <cstdio>
@@ -28,30 +30,19 @@ double count_triangles(const Exec& exec, const sp::CsrMatrix<double>& graph) {
   return triangles;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
-  const char* const usage =
-      "Usage: triangle_count FILE\nCounts the triangles in the pattern of a Matrix Market file.\n";
-  const std::string first = argc > 1 ? argv[1] : "";
-  if (first == "--help" || first == "-h") {
-    std::fputs(usage, stdout);
-    return 0;
-  }
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2) {
-    std::fputs(usage, stderr);
-    return 2;
-  }
+void run_on(const char* path) {
   const Exec exec;
   // Complex values can hold those of any file, and only the pattern is kept.
-  const auto file = sp::read_matrix_market<Kokkos::complex<double>>(argv[1]);
+  const auto file = sp::read_matrix_market<Kokkos::complex<double>>(path);
   if (file.rows() != file.cols()) throw std::invalid_argument("the matrix is not square");
   const Kokkos::View<double*, Kokkos::HostSpace> weights("weights", file.nnz());
   std::printf("%.0f triangles\n",
               count_triangles(exec, sp::copy_to(exec, exec, file.with_values(weights))));
-  return 0;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "triangle_count: %s\n", error.what());
-  return 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_on_file(argc, argv, "triangle_count",
+                     "Counts the triangles in the pattern of a Matrix Market file.", run_on);
 }

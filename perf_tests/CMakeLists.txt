@@ -1,8 +1,3 @@
-option(SPALIER_BENCH_QUICK_BUILD "Optimise the benchmarks less, to test them and not to time anything" OFF)
-if(SPALIER_BENCH_QUICK_BUILD)
-  add_compile_options(-O1)
-endif()
-
 add_executable(spalier-read-speed read_speed.cpp)
 target_link_libraries(spalier-read-speed PRIVATE Spalier::spalier)
 

@@ -21,7 +21,7 @@ constexpr std::int64_t repeated_entries = 20'000'000;
 
 Pattern read_pattern(const std::string& path) {
   std::ifstream stream = detail::open_for_reading(path);
-  const auto file = detail::read_entries<double, 2, int>(stream, path);
+  const auto file = detail::read_entries<double, 2, int>(stream, path, sizeof(int));
   if (file.entries.empty())
     throw std::invalid_argument(path + " has no entries, so there is nothing to time");
   Pattern a{static_cast<int>(file.rows),

@@ -1,3 +1,4 @@
+add_compile_options(${sanitizer_options})
 add_library(spalier)
 spalier_sources(spalier untyped
   spalier/core/batch.cpp
@@ -20,8 +21,8 @@ spalier_sources(spalier untyped
   spalier/io/unpack.cpp
   spalier/native/solve/cpu/relay.cpp
   spalier/native/solve/cpu/schedule.cpp
-  spalier/portable/capacity.cpp
   spalier/portable/cores.cpp
+  spalier/portable/host_memory.cpp
   spalier/portable/instruction_set.cpp
   spalier/portable/launch_cuda.cpp
   spalier/portable/pages.cpp
@@ -35,6 +36,7 @@ set_target_properties(spalier PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${
                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(spalier PUBLIC cxx_std_17)
 target_link_libraries(spalier PUBLIC Kokkos::kokkos)
+target_link_options(spalier PUBLIC ${sanitizer_options})
 target_include_directories(spalier PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>

@@ -9,21 +9,29 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MA
   add_compile_options($<$<CONFIG:Release>:-O1>)
 endif()
 
+add_compile_options(${sanitizer_options})
+
 add_library(spalier-test-support OBJECT main.cpp support/host_matrix.cpp)
 target_include_directories(spalier-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spalier-test-support PUBLIC Spalier::spalier GTest::gtest)
 
-add_executable(spalier-io-tests archive_test.cpp read_test.cpp write_test.cpp)
+add_executable(spalier-io-tests archive_test.cpp read_test.cpp write_test.cpp fuzz/read_fuzzer.cpp fuzz/seeds_test.cpp)
+target_compile_definitions(spalier-io-tests PRIVATE SPALIER_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(spalier-io-tests PRIVATE spalier-test-support)
 if(SPALIER_HAS_LIBARCHIVE)
   find_package(LibArchive REQUIRED)
   target_link_libraries(spalier-io-tests PRIVATE LibArchive::LibArchive)
 endif()
 
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(spalier-read-fuzzer fuzz/read_fuzzer.cpp)
+  target_link_libraries(spalier-read-fuzzer PRIVATE Spalier::spalier -fsanitize=fuzzer)
+endif()
+
 add_executable(spalier-tests)
 spalier_sources(spalier-tests untyped
   support/dense_products.cpp support/harness.cpp support/host_dense.cpp support/host_formats.cpp
-  support/host_triangles.cpp support/solves.cpp support/sparse_products.cpp
+  support/host_triangles.cpp support/random_patterns.cpp support/solves.cpp support/sparse_products.cpp
   batch_sweep_test.cpp convert_sweep_test.cpp dense_cases_test.cpp format_sweep_test.cpp sddmm_sweep_test.cpp
   solve_cases_test.cpp solve_sweep_test.cpp spgemm_sweep_test.cpp spmm_sweep_test.cpp spmv_cases_test.cpp
   spmv_sweep_test.cpp vector_sweep_test.cpp vendor_rules_test.cpp)
@@ -37,7 +45,12 @@ target_compile_definitions(spalier-tests PRIVATE SPALIER_TEST_ALL_TYPES=$<BOOL:$
 # spalier_test_types(<name> <spaces> "<matrix>, <x>, <z>, <y>, <index>, <offset>")
 function(spalier_test_types name spaces types)
   configure_file(support/combination.cpp.in combinations/${name}.cpp @ONLY)
-  target_sources(spalier-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/combinations/${name}.cpp)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/combinations/${name}.cpp)
+  target_sources(spalier-tests PRIVATE ${file})
+  # The further types share their code with the first two, and would take too long to instrument.
+  if(SPALIER_SANITIZE AND spaces STREQUAL "DefaultExec")
+    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  endif()
 endfunction()
 spalier_test_types(double SPALIER_TEST_SPACES "double, double, double, double, int, int")
 spalier_test_types(complex_double SPALIER_TEST_SPACES "cdouble, cdouble, cdouble, cdouble, int, std::size_t")
@@ -57,11 +70,15 @@ endif()
 
 # The tests above know no types. These call the library as a user does.
 spalier_sources(spalier-tests typed
-  convert_interface_test.cpp core_test.cpp dense_interface_test.cpp formats_test.cpp precision_test.cpp
-  prepare_test.cpp solve_interface_test.cpp solve_stress_test.cpp spgemm_interface_test.cpp spmv_interface_test.cpp
-  tools_test.cpp validate_test.cpp vector_interface_test.cpp vendor_solve_test.cpp)
+  support/every_call.cpp allocation_test.cpp convert_interface_test.cpp core_test.cpp dense_interface_test.cpp
+  formats_test.cpp growth_test.cpp huge_test.cpp precision_test.cpp prepare_test.cpp solve_interface_test.cpp
+  solve_stress_test.cpp spgemm_interface_test.cpp spmv_interface_test.cpp tools_test.cpp validate_test.cpp
+  vector_interface_test.cpp vendor_solve_test.cpp)
+if(SPALIER_HAS_CUSPARSE)
+  spalier_sources(spalier-tests vendor cusparse_test.cpp)
+endif()
 if(Kokkos_ENABLE_CUDA)
-  spalier_sources(spalier-tests vendor cuda_test.cpp)
+  spalier_sources(spalier-tests vendor stream_test.cpp)
 elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
   find_package(Boost QUIET CONFIG COMPONENTS context)
   if(TARGET Boost::context)
@@ -70,7 +87,11 @@ elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
     target_compile_features(spalier-lockstep PRIVATE cxx_std_17)
     target_sources(spalier-tests PRIVATE support/wavefront_combination.cpp)
     target_link_libraries(spalier-tests PRIVATE spalier-lockstep)
-    add_test(NAME wavefronts COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*Wavefront*)
+    # These are too slow in the simulation.
+    set(slow_on_wavefronts *Real* *MoreMembersThanAGrid* *.EveryPatternGivesTheExactSolution* *.EveryPatternGivesTheExactProduct*
+                           *EveryWidth* *AReproducibleProduct* *ManyFullTiles*)
+    list(JOIN slow_on_wavefronts ":" slow_on_wavefronts)
+    add_test(NAME wavefronts COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*Wavefront*-${slow_on_wavefronts})
   endif()
 endif()
 
@@ -104,10 +125,17 @@ add_test(NAME io COMMAND spalier-io-tests --gtest_brief=1)
 add_test(NAME interop COMMAND spalier-interop-tests --gtest_brief=1)
 add_test(NAME unit COMMAND spalier-tests --gtest_brief=1 --gtest_filter=-*Wavefront*)
 if(Kokkos_ENABLE_OPENMP)
-  # An odd number of threads cuts the work in other places.
-  add_test(NAME unit_on_7_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*OpenMP_double:On/Sweep*OpenMP_complex_double:On/SolveSweep*OpenMP_complex_double:RepeatedSolve*:SparseProducts.TheWorkspace*-*Real*:*LargeSpmm*:*LargeSolve*:*EveryOther*)
-  set_tests_properties(unit_on_7_threads PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=7;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+  # spalier_thread_test(<threads> <filter>). Each number of threads cuts the work in other places.
+  function(spalier_thread_test threads filter)
+    add_test(NAME unit_on_${threads}_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*Random*OpenMP*${filter})
+    set_tests_properties(unit_on_${threads}_threads PROPERTIES ENVIRONMENT
+                         "OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;SPALIER_TEST_SEED=${threads}000")
+  endfunction()
+  spalier_thread_test(1 "")
+  spalier_thread_test(2 "")
+  spalier_thread_test(7 ":*OpenMP_double:On/Sweep*OpenMP_complex_double:On/SolveSweep*OpenMP_complex_double:RepeatedSolve*:SparseProducts.TheWorkspace*-*Real*:*LargeSpmm*:*LargeSolve*:*EveryOther*")
 endif()
 
 include(compile_tests.cmake)
+include(doc_samples.cmake)
 include(program_tests.cmake)

@@ -1,6 +1,7 @@
 // Batched SpMM and SDDMM against the reference: each kind of sparse batch, each operand broadcast,
 // and batches of every size. Each dense operand draws its own batch dimensions and strides.
 #include "support/dense_products.hpp"
+#include "support/random_patterns.hpp"
 
 namespace spalier::test {
 namespace {
@@ -158,6 +159,17 @@ TEST_P(BatchSweep, MoreMembersThanAGridHasRows) {
   }
   const Sddmm problem = whole_sddmm(pattern, 1, size, size);
   expect_sddmm(a, method, Base::zero, problem, form, problem.reference(a.members));
+}
+
+TEST_P(BatchSweep, RandomCasesGiveTheExactProductsAndValues) {
+  for_each_seed(dice_, [&] {
+    const std::int64_t size = 1 + dice_.below(5);
+    const std::int64_t columns = border_size(dice_, 17);
+    const HostMatrix pattern = random_pattern(dice_, 3000 / size);
+    const HostBatch batch = any_batch(pattern, size, all_patterns[dice_.below(3)]);
+    expect_products(batch, any_spmm(pattern, all_ops[dice_.below(4)], columns, size));
+    expect_values(batch, whole_sddmm(pattern, columns, size, dice_.toss() ? size : 1));
+  });
 }
 
 SPALIER_TEST_ON_EVERY_HARNESS(BatchSweep);

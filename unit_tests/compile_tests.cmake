@@ -40,3 +40,9 @@ spalier_test_mistakes(solves
 spalier_test_mistakes(sparse_products
   "spgemm and spadd take" "sparse operands of one call"
   "only if a sparse operand is" "C must be a CsrMatrix" "spmspv takes")
+if(TARGET Eigen3::Eigen AND TARGET Kokkos::kokkoskernels AND Kokkos_VERSION VERSION_LESS 3.6)
+  spalier_test_mistakes(interop "BlockCrsMatrix stores each scalar row" "no lasting memory" "HostContext::multiply takes"
+                        "evaluate takes no batches")
+  target_link_libraries(spalier-mistakes-interop PRIVATE Eigen3::Eigen Kokkos::kokkoskernels)
+  target_compile_definitions(spalier-mistakes-interop PRIVATE WITH_Eigen3__Eigen WITH_Kokkos__kokkoskernels)
+endif()

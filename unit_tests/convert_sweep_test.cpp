@@ -1,5 +1,6 @@
 // Conversions from every format and from dense Views to every format, against the reference.
 #include "support/harness.hpp"
+#include "support/random_patterns.hpp"
 
 #include <algorithm>
 
@@ -176,6 +177,26 @@ TEST_P(ConvertSweep, AssemblyRedoesTheConversionAndSaysWhereEachEntryWent) {
       EXPECT_EQ(sums, expected.values);
     }
   }
+}
+
+TEST_P(ConvertSweep, RandomCasesConvertAndAssemble) {
+  Dice dice(0);
+  for_each_seed(dice, [&] {
+    const HostMatrix a = with_whole_values(random_pattern(dice, 40'000));
+    const HostStored stored = store(a, random_storage(dice, a));
+    const Adaptation adaptation = dice.among(all_adaptations());
+    SCOPED_TRACE(testing::Message() << stored << "; " << adaptation);
+    const HostMatrix expected = expected_csr(stored.entries(), adaptation);
+    const auto subject = harness().load(stored, {}, static_cast<Base>(dice.below(2)));
+    const Format format = all_formats[dice.below(std::size(all_formats))];
+    expect_conversion(*subject, adaptation, expected,
+                      suits(expected, {format}) ? format : Format::csr);
+    if (expected.rows * expected.cols <= 100'000) {
+      EXPECT_TRUE(are_equal(subject->to_dense(adaptation, dense_layouts[dice.below(5)]),
+                            dense_of(expected), harness().as_y));
+    }
+    EXPECT_EQ(subject->assemble(adaptation, stored.values).result, csr(expected));
+  });
 }
 
 SPALIER_TEST_ON_EVERY_HARNESS(ConvertSweep);

@@ -3,9 +3,6 @@
 #include "support/expect_error.hpp"
 
 #include <algorithm>
-#include <random>
-#include <set>
-
 #include <cstdlib>
 #include <random>
 #include <set>

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <regex>
 
 namespace spalier::test {
 namespace {
@@ -51,8 +50,10 @@ TEST(FormatCases, InvalidFilesAreRefusedWithNameLineAndCause) {
       const std::string message = error.what();
       EXPECT_EQ(error.code(), ErrorCode::bad_file) << message;
       ASSERT_EQ(message.rfind(file, 0), 0U) << message;
-      EXPECT_TRUE(std::regex_match(message.substr(file.size()), std::regex(R"(:[1-9]\d*: .{10,})")))
-          << message;
+      std::size_t digits = 0;
+      EXPECT_GE(std::stoi(message.substr(file.size() + 1), &digits), 1) << message;
+      EXPECT_EQ(message.substr(file.size() + 1 + digits, 2), ": ") << message;
+      EXPECT_GE(message.size(), file.size() + digits + 13) << message;
     }
   }
 }

@@ -1,6 +1,7 @@
 // Every format against the reference, over adaptors, bases and types: products, updates, the
 // diagonal, scaling and copies.
 #include "support/harness.hpp"
+#include "support/random_patterns.hpp"
 
 #include <climits>
 
@@ -55,6 +56,36 @@ class FormatSweep : public OnEveryHarness {
         expect_product(*subject, method, stored, product, expected);
     }
   }
+
+  static void expect_diagonal(const HostStored& stored, Base base) {
+    const HostMatrix a = stored.entries();
+    Numbers expected(std::min(a.rows, a.cols), 0);
+    for (std::int64_t row = 0; row < a.rows; ++row) {
+      for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+        if (a.indices[k] == row) expected[row] += a.values[k];
+      }
+    }
+    Method method;
+    method.reproducible = stored.rows % 2 == 0;
+    EXPECT_TRUE(
+        are_equal(harness().load(stored, method, base)->diagonal(), expected, harness().as_value));
+  }
+
+  static void expect_scaling(const HostStored& stored, Base base) {
+    const Numbers by_row = whole_numbers(stored.rows, harness().complex_matrix, 7);
+    const Numbers by_column = whole_numbers(stored.cols, harness().complex_matrix, 8);
+    Integers positions;
+    const HostMatrix a = stored.entries(&positions);
+    HostStored expected = stored;
+    for (std::int64_t row = 0; row < a.rows; ++row) {
+      for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k)
+        expected.values[positions[k]] *= by_row[row] * by_column[a.indices[k]];
+    }
+    const auto subject = harness().load(stored, {}, base);
+    subject->scale(true, by_row);
+    subject->scale(false, by_column);
+    EXPECT_EQ(subject->copy(), expected);
+  }
 };
 
 TEST_P(FormatSweep, EveryFormatGivesTheExactProduct) {
@@ -77,15 +108,10 @@ TEST_P(FormatSweep, EveryBlockGivesTheExactProduct) {
       columns.push_back(column);
     return columns;
   }));
-  std::vector<Block> blocks{{1, 5}, {5, 1}, {9, 2}, {2, 11}, {37, 3}};
-  for (int side = 2; side <= 8; ++side) blocks.push_back({side, side});
-  for (Block block : blocks) {
-    for (const bool row_major : {true, false}) {
-      block.row_major = row_major;
-      const HostStored stored = store(pattern, {Format::bsr, block});
-      SCOPED_TRACE(stored);
-      expect_products(stored, row_major ? Base::one : Base::zero, {Op::normal, Op::adjoint}, 1);
-    }
+  for (const Block block : awkward_blocks()) {
+    const HostStored stored = store(pattern, {Format::bsr, block});
+    SCOPED_TRACE(stored);
+    expect_products(stored, block.row_major ? Base::one : Base::zero, {Op::normal, Op::adjoint}, 1);
   }
 }
 
@@ -156,38 +182,35 @@ TEST_P(FormatSweep, ReproducibleGivesTheSameBitsOnEveryRun) {
 }
 
 TEST_P(FormatSweep, DiagonalSumsRepeatsAndIsZeroWhereNothingIsStored) {
-  for_each_matrix([](const HostStored& stored, Base base) {
-    const HostMatrix a = stored.entries();
-    Numbers expected(std::min(a.rows, a.cols), 0);
-    for (std::int64_t row = 0; row < a.rows; ++row) {
-      for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-        if (a.indices[k] == row) expected[row] += a.values[k];
-      }
-    }
-    Method method;
-    method.reproducible = stored.rows % 2 == 0;
-    EXPECT_TRUE(
-        are_equal(harness().load(stored, method, base)->diagonal(), expected, harness().as_value));
-  });
+  for_each_matrix(expect_diagonal);
   for (const Format format : all_formats)
     EXPECT_EQ(harness().load({format, 2, 3})->diagonal(), Numbers(2, 0));
 }
 
 TEST_P(FormatSweep, ScalingChangesEachStoredEntryAndCopiesKeepIt) {
-  for_each_matrix([](const HostStored& stored, Base base) {
-    const Numbers by_row = whole_numbers(stored.rows, harness().complex_matrix, 7);
-    const Numbers by_column = whole_numbers(stored.cols, harness().complex_matrix, 8);
-    Integers positions;
-    const HostMatrix a = stored.entries(&positions);
-    HostStored expected = stored;
-    for (std::int64_t row = 0; row < a.rows; ++row) {
-      for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k)
-        expected.values[positions[k]] *= by_row[row] * by_column[a.indices[k]];
+  for_each_matrix(expect_scaling);
+}
+
+TEST_P(FormatSweep, RandomCasesGiveTheExactProductDiagonalAndScaling) {
+  Dice dice(0);
+  for_each_seed(dice, [&] {
+    const HostMatrix pattern = with_whole_values(random_pattern(dice, 80'000));
+    const HostStored stored = store(pattern, random_storage(dice, pattern));
+    SCOPED_TRACE(stored);
+    const HostMatrix a = stored.entries();
+    Product product = whole_product(a, all_ops[dice.below(4)]);
+    const Numbers expected = expected_of(a, product);
+    const std::vector<Method> methods =
+        stored.format == Format::csr ? harness().methods() : harness().methods_for(stored.format);
+    for (const Method& method : {methods[0], dice.among(methods), dice.among(methods)}) {
+      product.layout = static_cast<Layout>(dice.below(3));
+      product.scalars = static_cast<Scalars>(dice.below(4));
+      product.residual = dice.toss();
+      expect_product(*harness().load(stored, method, static_cast<Base>(dice.below(2))), method,
+                     stored, product, expected);
     }
-    const auto subject = harness().load(stored, {}, base);
-    subject->scale(true, by_row);
-    subject->scale(false, by_column);
-    EXPECT_EQ(subject->copy(), expected);
+    expect_diagonal(stored, static_cast<Base>(dice.below(2)));
+    expect_scaling(stored, static_cast<Base>(dice.below(2)));
   });
 }
 

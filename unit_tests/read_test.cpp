@@ -2,6 +2,7 @@
 #include "support/device.hpp"
 #include "support/expect_error.hpp"
 #include "support/files.hpp"
+#include "support/memory_cap.hpp"
 
 namespace spalier::test {
 namespace {
@@ -171,6 +172,54 @@ TEST(Read, AllocatesNothingForWhatAHeaderOnlyClaims) {
       is_cut_short("%%MatrixMarket matrix array real symmetric\n2000000000 2000000000\n1\n"));
   EXPECT_TRUE(throws(ErrorCode::out_of_memory, "",
                      [] { read<double, std::int64_t>(general + "900000000000000000 5 0\n"); }));
+}
+
+/// A head, and then one line without end.
+class EndlessText : public std::streambuf {
+ public:
+  EndlessText(std::string head, const std::string& line) : head_(std::move(head)) {
+    while (body_.size() < 4096) body_ += line;
+    setg(head_.data(), head_.data(), head_.data() + head_.size());
+  }
+
+  std::size_t bytes_given = 0;
+
+ private:
+  int_type underflow() override {
+    bytes_given += body_.size();
+    setg(body_.data(), body_.data(), body_.data() + body_.size());
+    return body_[0];
+  }
+
+  std::string head_;
+  std::string body_;
+};
+
+TEST(Read, StopsSoonAfterALimit) {
+  const auto mebibytes_until = [](ErrorCode code, const std::string& words, const std::string& head,
+                                  const std::string& line) {
+    EndlessText text(head, line);
+    std::istream stream(&text);
+    EXPECT_TRUE(throws(code, words, [&] { read_matrix_market<double>(stream); }));
+    return text.bytes_given >> 20U;
+  };
+  const std::string many = general + "5 5 9000000\n";
+  for (const auto& [head, line] : {std::pair<std::string, std::string>(" ", "   \n"),
+                                   {general, "% a comment\n"},
+                                   {general + "1 1 0\n", "\t\r\n"},
+                                   {many, "1 1 1" + std::string(100'000, ' ') + "\n"}})
+    EXPECT_LT(mebibytes_until(ErrorCode::bad_file, "too much text", head, line), 30U);
+
+  const MemoryCap cap(1 << 20);
+  constexpr ErrorCode code = ErrorCode::out_of_memory;
+  EXPECT_LE(mebibytes_until(code, ":2: reading takes 5 x 4 bytes for the rows and 9000000 x 32",
+                            many, "1 1 1\n"),
+            1U);
+  EXPECT_LE(mebibytes_until(code, "memory is 1048576 bytes",
+                            "%%MatrixMarket matrix array real general\n9000 9000\n", "1\n"),
+            1U);
+  EXPECT_TRUE(refuses(general + "300000 1 0\n", "300000 x 4 bytes for the rows", code));
+  EXPECT_EQ(read(general + "200000 1 0\n").rows(), 200000);
 }
 
 using ReadFile = InAFolder;

@@ -1,6 +1,7 @@
 // SDDMM on single matrices against the reference, over formats, algorithms, shapes and inner sizes.
 // The adaptors, the layouts and the scalars of each call are drawn from a seed.
 #include "support/dense_products.hpp"
+#include "support/random_patterns.hpp"
 
 #include <algorithm>
 
@@ -72,13 +73,8 @@ TEST_P(SddmmSweep, EveryFormatGivesTheExactValues) {
 
 TEST_P(SddmmSweep, EveryBlockGivesTheExactValues) {
   const HostMatrix pattern = with_whole_values(mixed_rows(9, 12));
-  std::vector<Block> blocks{{1, 5}, {5, 1}, {9, 2}, {2, 11}, {37, 3}};
-  for (int side = 2; side <= 8; ++side) blocks.push_back({side, side});
-  for (Block block : blocks) {
-    for (const bool row_major : {true, false}) {
-      block.row_major = row_major;
-      expect_with_each_method(store(pattern, {Format::bsr, block}), dice_.among<int>({3, 8, 16}));
-    }
+  for (const Block block : awkward_blocks()) {
+    expect_with_each_method(store(pattern, {Format::bsr, block}), dice_.among<int>({3, 8, 16}));
   }
 }
 
@@ -118,6 +114,14 @@ TEST_P(SddmmSweep, ReproducibleGivesTheSameBitsOnEveryRun) {
           << method << "; " << s;
     }
   }
+}
+
+TEST_P(SddmmSweep, RandomCasesGiveTheExactValues) {
+  for_each_seed(dice_, [&] {
+    const std::int64_t inner = border_size(dice_, 130);
+    const HostMatrix s = with_whole_values(random_pattern(dice_, 80'000 / (inner + 1)));
+    expect_with_each_method(store(s, random_storage(dice_, s)), inner);
+  });
 }
 
 SPALIER_TEST_ON_EVERY_HARNESS(SddmmSweep);

@@ -1,6 +1,7 @@
 // SpSV and SpSM against known solutions, over algorithms, patterns, formats, triangles and widths.
 // The layouts, the adaptors of B and X, and alpha are drawn from a seed.
 #include "support/expect_error.hpp"
+#include "support/random_patterns.hpp"
 #include "support/solves.hpp"
 
 #include <spalier/portable/kokkos.hpp>
@@ -390,6 +391,26 @@ TEST_P(SolveSweep, NativeSolvesGiveTheSameBitsOnEveryRun) {
       ASSERT_EQ(std::memcmp(x.data(), first.data(), x.size() * sizeof(Number)), 0) << method;
     }
   }
+}
+
+TEST_P(SolveSweep, RandomCasesGiveTheExactSolution) {
+  for_each_seed(dice_, [&] {
+    const std::int64_t columns = dice_.toss() ? 1 : border_size(dice_, 34);
+    const std::int64_t rows = border_size(dice_, 6000 / (columns + 1));
+    const HostMatrix pattern = reference_conversion(random_pattern(dice_, rows, rows, 12 * rows),
+                                                    {Op::normal, {{true, Diagonal::none}}});
+    const Selection selection = random_selection(dice_);
+    const Storage storage = random_storage(dice_, pattern);
+    const HostStored a = with_exact_values(
+        store_triangle(pattern, selection, storage, random_clutter(dice_)), selection);
+    SCOPED_TRACE(testing::Message() << a << "; " << selection);
+    const Op op = all_ops[dice_.below(4)];
+    const HostTriangle t(a, selection.under(op));
+    const System system = whole_system(t, columns, op);
+    const std::vector<Method> methods = solve_methods_for(t.levels());
+    for (const Method& method : {dice_.among(methods), dice_.among(methods)})
+      expect_solution(*load(a, selection, method), method, system);
+  });
 }
 
 SPALIER_TEST_ON_EVERY_HARNESS(SolveSweep);

@@ -1,5 +1,6 @@
 // spgemm, spadd and spmspv against the reference, over algorithms, patterns, formats and adaptors.
 // The bases, the scalars and the phases are drawn from a seed.
+#include "support/random_patterns.hpp"
 #include "support/sparse_products.hpp"
 
 #include <algorithm>
@@ -329,6 +330,30 @@ TEST_P(SparseSweep, AProductOfManyFullTilesIsExact) {
     return scattered(dice_, row % 500 == 0 ? 300 : 4 + dice_.below(11), rows);
   });
   expect_every_way(call_of(SparseKind::product, {term(a, true), term(a, false)}), false);
+}
+
+TEST_P(SparseSweep, RandomCasesGiveTheExactProductsAndSum) {
+  for_each_seed(dice_, [&] {
+    const std::size_t formats = subject().takes_formats ? std::size(all_formats) : 1;
+    const std::size_t first = dice_.below(formats);
+    const auto operand = [&](std::size_t place, std::int64_t rows, std::int64_t cols) {
+      const Op op = all_ops[dice_.below(4)];
+      if (flips(op)) std::swap(rows, cols);
+      return term(random_pattern(dice_, rows, cols, 1500), place == 0,
+                  {all_formats[(first + place) % formats], {}, dice_.toss()}, {op});
+    };
+    const std::int64_t rows = border_size(dice_, 260);
+    const std::int64_t inner = border_size(dice_, 520);
+    const std::int64_t cols = border_size(dice_, 1030);
+    const SparseTerm a = operand(0, rows, inner);
+    std::vector<SparseTerm> terms{a, operand(1, inner, cols)};
+    if (dice_.toss()) terms.push_back(operand(2, rows, cols));
+    expect_every_way(call_of(SparseKind::product, terms));
+    expect_every_way(call_of(SparseKind::masked,
+                             {a, terms[1], term(random_pattern(dice_, rows, cols, 1500), false)}));
+    expect_every_way(call_of(SparseKind::sum, {a, operand(1, rows, inner)}));
+    expect_every_way(call_of(SparseKind::vector, {a, term(drawn(1, inner, 40, false), false)}));
+  });
 }
 
 std::vector<const SparseSubject*> every_sparse_subject() {

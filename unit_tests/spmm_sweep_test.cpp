@@ -1,6 +1,7 @@
 // SpMM on single matrices against the reference, over formats, algorithms, shapes and widths. The
 // adaptors, the side, the layouts and the scalars of each call are drawn from a seed.
 #include "support/dense_products.hpp"
+#include "support/random_patterns.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -129,15 +130,10 @@ TEST_P(SpmmSweep, EveryFormatTakesWideOperandsAndLongRows) {
 
 TEST_P(SpmmSweep, EveryBlockGivesTheExactProduct) {
   const HostMatrix pattern = with_whole_values(mixed_rows(9, 12));
-  std::vector<Block> blocks{{1, 5}, {5, 1}, {9, 2}, {2, 11}, {37, 3}};
-  for (int side = 2; side <= 8; ++side) blocks.push_back({side, side});
-  for (Block block : blocks) {
-    for (const bool row_major : {true, false}) {
-      block.row_major = row_major;
-      const HostStored stored = store(pattern, {Format::bsr, block});
-      expect_with(spmm_methods(Format::bsr), stored, any_op(false), dice_.among<int>({3, 8, 20}));
-      expect_with({dice_.among(plain_methods(Format::bsr))}, stored, any_op(true), 4);
-    }
+  for (const Block block : awkward_blocks()) {
+    const HostStored stored = store(pattern, {Format::bsr, block});
+    expect_with(spmm_methods(Format::bsr), stored, any_op(false), dice_.among<int>({3, 8, 20}));
+    expect_with({dice_.among(plain_methods(Format::bsr))}, stored, any_op(true), 4);
   }
 }
 
@@ -257,6 +253,17 @@ TEST_P(SpmmSweep, ReproducibleGivesTheSameBitsOnEveryRun) {
       }
     }
   }
+}
+
+TEST_P(SpmmSweep, RandomCasesGiveTheExactProduct) {
+  for_each_seed(dice_, [&] {
+    const std::int64_t columns = border_size(dice_, 66);
+    const HostMatrix a = with_whole_values(random_pattern(dice_, 100'000 / (columns + 1)));
+    const HostStored stored = store(a, random_storage(dice_, a));
+    const std::vector<Method> methods = spmm_methods(stored.format);
+    expect_with({dice_.among(methods), dice_.among(methods)}, stored, all_ops[dice_.below(4)],
+                columns);
+  });
 }
 
 SPALIER_TEST_ON_EVERY_HARNESS(SpmmSweep);

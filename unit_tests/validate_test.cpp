@@ -116,6 +116,26 @@ TYPED_TEST(Validate, NamesTheFirstBadEntryOfCoo) {
                             "promises Order::sorted", 1);
 }
 
+TYPED_TEST(Validate, FindsTrianglesAndGapsInEll) {
+  const auto facts_about = [](const HostStored& a, Base base = Base::zero) {
+    return std::visit(
+        [](const auto& m) {
+          return detail::PatternCheck<TypeParam, int>::run(detail::Call("test"), TypeParam(),
+                                                           detail::as_ref(m));
+        },
+        OnDevice<TypeParam, double, int, int>::load(a, base));
+  };
+  for (const Base base : {Base::zero, Base::one}) {
+    for (const auto& [above, below] : {std::pair(0.0, 0.0), {0.0, 1.0}, {1.0, 0.0}, {1.0, 1.0}}) {
+      const auto facts =
+          facts_about(csr(from_dense({{1, above, 0}, {0, 0, 0}, {0, below, 1}})), base);
+      EXPECT_EQ(std::pair(facts.is_lower, facts.is_upper), std::pair(above == 0, below == 0));
+    }
+  }
+  EXPECT_FALSE(facts_about({Format::ell, 1, 4, {}, {}, {}, {0, 2, -1}, Numbers(3, 1)}).has_gaps);
+  EXPECT_TRUE(facts_about({Format::ell, 1, 4, {}, {}, {}, {0, -1, 2}, Numbers(3, 1)}).has_gaps);
+}
+
 TYPED_TEST(Validate, TakesOnlyMinusOneAsEllsPadding) {
   const auto ell = [](const Integers& indices) {
     return HostStored{Format::ell, 2, 4, {}, {}, {}, indices, Numbers(6, 1), 1};

@@ -1,6 +1,7 @@
 // The operations on sparse vectors against the reference, over sizes, bases, layouts, scalars and
 // types.
 #include "support/harness.hpp"
+#include "support/random_patterns.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -109,6 +110,22 @@ TEST_P(VectorSweep, AxpbyRoundsANarrowOutputOnce) {
       expect_result(
           {VectorOp::axpby, {1}, {y}, {1, y}, -2, 3, Base::zero, Layout::contiguous, scalars});
   }
+}
+
+TEST_P(VectorSweep, RandomCasesGiveTheExactResult) {
+  Dice dice(0);
+  for_each_seed(dice, [&] {
+    const std::int64_t size = border_size(dice, 20'000);
+    Integers indices(size);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::shuffle(indices.begin(), indices.end(), std::minstd_rand(dice.below(1000)));
+    indices.resize(border_size(dice, size));
+    expect_result({static_cast<VectorOp>(dice.below(6)), indices,
+                   whole_numbers(indices.size(), harness().complex_matrix, 1),
+                   whole_numbers(size, harness().complex_vectors, 2), 2, -0.5,
+                   static_cast<Base>(dice.below(2)), static_cast<Layout>(dice.below(3)),
+                   all_scalars[dice.below(4)]});
+  });
 }
 
 SPALIER_TEST_ON_EVERY_HARNESS(VectorSweep);

@@ -1,10 +1,13 @@
 // Calls that must not compile, one a statement. compile_tests.cmake has the message of each.
-#include <spalier/spalier.hpp>
+#include "support/sample_operands.hpp"
 
-namespace sp = spalier;
+#ifdef MISTAKES_WITH_INTEROP
+#include <KokkosSparse_BlockCrsMatrix.hpp>
+#endif
 
-void call(const Kokkos::DefaultExecutionSpace& exec, const sp::CsrMatrix<double>& A,
-          const Kokkos::View<double*>& x, const Kokkos::View<double*>& y) {
+namespace samples {
+
+void call() {
   sp::spmv(exec, 1.0, A, x, 0.0, y);
 #if defined(MISTAKES_WITH_PRODUCTS)
   sp::spmv(1.0, 1.0, A, x, 0.0, y);
@@ -39,5 +42,13 @@ void call(const Kokkos::DefaultExecutionSpace& exec, const sp::CsrMatrix<double>
   sp::spgemm(exec, Kokkos::complex<double>(0, 1), A, A);
   sp::spgemm_masked(exec, 1.0, A, A, 0.0, sp::CscMatrix<double>());
   sp::spmspv(exec, 1.0, A, x);
+#elif defined(MISTAKES_WITH_INTEROP)
+  sp::as_matrix(
+      KokkosSparse::Experimental::BlockCrsMatrix<double, int, Kokkos::DefaultExecutionSpace>());
+  sp::as_view(eigen_vector + eigen_vector);
+  sp::HostContext(exec).multiply(1.0, eigen_sparse, eigen_vector, 0.0, dense);
+  sp::evaluate(exec, A * Kokkos::View<double***>());
 #endif
 }
+
+}  // namespace samples

@@ -1,17 +1,11 @@
 // Kokkos Kernels' sptrsv, with each of its level-scheduled algorithms.
 #include "../solves.hpp"
+#include "kokkos_kernels.hpp"
 
-#include <KokkosKernels_Handle.hpp>
 #include <KokkosSparse_sptrsv.hpp>
 
 namespace spalier::bench {
 namespace {
-
-#if defined(KOKKOSKERNELS_VERSION) && KOKKOSKERNELS_VERSION >= 40600
-namespace kernels = KokkosSparse;
-#else
-namespace kernels = KokkosSparse::Experimental;
-#endif
 
 using Algorithm = KokkosSparse::Experimental::SPTRSVAlgorithm;
 using Handle =

@@ -1,7 +1,7 @@
 // Kokkos Kernels' SpGEMM, with each of the two accumulators that its default chooses between.
 #include "../sparse_products.hpp"
+#include "kokkos_kernels.hpp"
 
-#include <KokkosKernels_Handle.hpp>
 #include <KokkosSparse_spgemm.hpp>
 
 // From version 4 on, the numeric phase sorts.
@@ -14,12 +14,6 @@
 
 namespace spalier::bench {
 namespace {
-
-#if defined(KOKKOSKERNELS_VERSION) && KOKKOSKERNELS_VERSION >= 40600
-namespace kernels = KokkosSparse;
-#else
-namespace kernels = KokkosSparse::Experimental;
-#endif
 
 using Memory = Exec::memory_space;
 

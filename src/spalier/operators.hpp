@@ -129,8 +129,8 @@ class Destination {
 
   /// Does not read the destination.
   template <class... Parts>
-  const Destination& operator=(const ProductExpression<Parts...>& product)
-      const {  // NOLINT(misc-unconventional-assign-operator): a handle
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): a handle
+  const Destination& operator=(const ProductExpression<Parts...>& product) const {
     return update(product, 0);
   }
 

@@ -179,6 +179,16 @@ const std::vector<Storage>& all_storages() {
   return all;
 }
 
+std::vector<Block> awkward_blocks() {
+  std::vector<Block> blocks;
+  for (const bool row_major : {true, false}) {
+    for (const auto& [height, width] : {std::pair(1, 5), {5, 1}, {9, 2}, {2, 11}, {37, 3}})
+      blocks.push_back({height, width, row_major});
+    for (int side = 2; side <= 8; ++side) blocks.push_back({side, side, row_major});
+  }
+  return blocks;
+}
+
 bool suits(const HostMatrix& a, const Storage& storage) {
   constexpr std::int64_t most = 60'000;
   if (storage.format == Format::ell) return a.rows * longest_row(a) <= most;

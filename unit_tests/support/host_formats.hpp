@@ -56,6 +56,9 @@ HostStored store(const HostMatrix& a, const Storage& storage);
 /// Every format, in each of its kinds.
 const std::vector<Storage>& all_storages();
 
+/// Squares of 2 to 8, and oblong blocks, each in both orders.
+std::vector<Block> awkward_blocks();
+
 std::int64_t longest_row(const HostMatrix& a);
 
 /// Whether `a`, stored so, is small enough for a quick test.

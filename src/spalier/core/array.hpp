@@ -50,6 +50,12 @@ class Array {
   std::int64_t size() const { return size_; }
   std::int64_t bytes() const { return size_ * static_cast<std::int64_t>(sizeof(T)); }
 
+  /// `count` objects of another type from byte `first` on, which share the ownership.
+  template <class Part>
+  Array<Part> part(std::int64_t first, std::int64_t count) const {
+    return {std::shared_ptr<void>(memory_, static_cast<char*>(memory_.get()) + first), count};
+  }
+
   /// Only for memory that the host can read.
   T& operator[](std::int64_t i) const { return data()[i]; }
 

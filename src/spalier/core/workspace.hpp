@@ -62,6 +62,8 @@ struct InstanceState {
   std::mutex mutex;  ///< held while a call enqueues work that uses the rest
   Workspace workspace;
   std::shared_ptr<void> vendor_handle;
+  std::mutex loan_mutex;
+  Array<std::int64_t> loan;  ///< see loan.hpp
 };
 
 InstanceState& instance_state(const char* space, QueueId queue);

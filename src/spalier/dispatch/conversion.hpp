@@ -96,7 +96,7 @@ struct Conversion {
                  source.is_dense
                      ? save_dense(exec, source.dense)
                      : save_matrix(call, exec, source.sparse, {}, source.sparse.value_array()),
-                 " --op=" + op);
+                 join(" --op=", op));
   }
 };
 

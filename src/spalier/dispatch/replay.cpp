@@ -57,7 +57,7 @@ void replay_solve(const Call& call, const ReplayedMatrix& t, ReplayedDense dense
 }
 
 void replay_spgemm(const Call& call, const std::string& a, const std::string& b) {
-  if (!b.empty()) replay_named(call, "spgemm", a, " --times=" + shell_word(b));
+  if (!b.empty()) replay_named(call, "spgemm", a, join(" --times=", shell_word(b)));
 }
 
 }  // namespace spalier::detail

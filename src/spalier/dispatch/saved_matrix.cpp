@@ -140,7 +140,7 @@ void write_saved(const std::string& path, const MatrixToSave& a, const HostArray
                             " ", cols, " ", count, "\n");
     arrays.each_entry([&](std::int64_t row, std::int64_t column, SavedValue value) {
       text += join(row + 1, " ", column + 1);
-      for (int part = 0; part < parts; ++part) text += " " + text_of(part_of(value, part));
+      for (int part = 0; part < parts; ++part) text += join(" ", text_of(part_of(value, part)));
       text += '\n';
       if (text.size() >= 1U << 16U) sink(std::exchange(text, {}));
     });

@@ -13,7 +13,7 @@ std::int64_t TermShape::cols() const {
 }
 
 std::string TermShape::name() const {
-  return (adaptors.triangle ? "the " + adaptors.triangle->name() + " of " : "") +
+  return (adaptors.triangle ? join("the ", adaptors.triangle->name(), " of ") : "") +
          adaptors.reading.name(letter);
 }
 

@@ -40,7 +40,7 @@ void check_vector_call(const Call& call, const Exec& exec, const VectorRef<Value
   if (call.wants_replay()) {
     const std::string name = call.name();
     replay_named(call, "vector", save_vector(exec, v),
-                 " --op=" + (name.rfind("dot", 0) == 0 ? "dot" : name));
+                 join(" --op=", name.rfind("dot", 0) == 0 ? "dot" : name));
   }
   call.trace([&] {
     return join(v.describe(), "; ", describe_vector("y", y), "; on ", Exec::name(), ": native");

@@ -2,6 +2,7 @@
 #include <spalier/io/entry_order.hpp>
 #include <spalier/io/fields.hpp>
 #include <spalier/io/header.hpp>
+#include <spalier/portable/host_memory.hpp>
 
 #include <cerrno>
 #include <limits>
@@ -15,14 +16,18 @@ class BodyReader {
   using Entry = FileEntry<Real, parts, Index>;
 
  public:
-  explicit BodyReader(const TextSource& source) : reader_(source), header_(read_header(reader_)) {
+  BodyReader(const TextSource& source, int offset_bytes)
+      : reader_(source),
+        header_(read_header(reader_)),
+        size_line_(reader_.number()),
+        offset_bytes_(offset_bytes) {
     if (header_.field == Field::complex && parts == 1) {
       reader_.fail_at(
           header_.banner_line, ErrorCode::bad_file,
           "the values are complex, but a real type was asked for; read them as Kokkos::complex");
     }
     if (std::max(header_.rows, header_.cols) > std::numeric_limits<Index>::max()) {
-      reader_.fail_at(reader_.number(), ErrorCode::overflow, "the shape ", header_.rows, " x ",
+      reader_.fail_at(size_line_, ErrorCode::overflow, "the shape ", header_.rows, " x ",
                       header_.cols, " needs 64-bit indices");
     }
     array_row_ = first_array_row();
@@ -40,6 +45,7 @@ class BodyReader {
     if (next_content(reader_, line)) {
       reader_.reject("there are more than the ", header_.lines, " entries that the header claims");
     }
+    check_memory();
     if (header_.symmetry != Symmetry::general) mirror();
     sort_entries(entries_, header_.rows);
     sum_repeats(entries_);
@@ -78,13 +84,31 @@ class BodyReader {
 
     std::int64_t& first_line = entry.row > entry.column ? first_lower_line_ : first_upper_line_;
     if (first_line == 0 && entry.row != entry.column) first_line = reader_.number();
-    if (entries_.size() == entries_.capacity()) {
-      // Trust the header only as far as the file has borne it out.
-      const std::size_t claimed =
-          static_cast<std::size_t>(header_.lines) * (header_.symmetry == Symmetry::general ? 1 : 2);
-      make_room(entries_, std::min(claimed, 8 * entries_.size() + 4096));
-    }
+    if (entries_.size() == entries_.capacity()) grow();
     entries_.push_back(entry);
+  }
+
+  int images() const { return header_.symmetry == Symmetry::general ? 1 : 2; }
+
+  /// Trusts the header only as far as the file has borne it out.
+  void grow() {
+    if (!entries_.empty()) check_memory();
+    const std::size_t claimed = static_cast<std::size_t>(header_.lines) * images();
+    make_room(entries_, std::min(claimed, (header_.is_array ? 2 : 8) * entries_.size() + 4096));
+  }
+
+  /// Each entry is held twice while it is sorted. An array's header does not tell its zeros.
+  void check_memory() const {
+    const std::int64_t memory = host_memory_bytes();
+    const std::int64_t count =
+        header_.is_array ? static_cast<std::int64_t>(entries_.size()) : header_.lines;
+    const std::int64_t bytes_each = 2 * images() * std::int64_t{sizeof(Entry)};
+    if (header_.rows < memory / offset_bytes_ &&
+        count <= (memory - header_.rows * offset_bytes_) / bytes_each)
+      return;
+    reader_.fail_at(size_line_, ErrorCode::out_of_memory, "reading takes ", header_.rows, " x ",
+                    offset_bytes_, " bytes for the rows and ", count, " x ", bytes_each,
+                    " for the entries, but the host's memory is ", memory, " bytes");
   }
 
   void mirror() {
@@ -126,6 +150,8 @@ class BodyReader {
 
   LineReader reader_;
   Header header_;
+  std::int64_t size_line_;
+  int offset_bytes_;
   std::vector<Entry> entries_;
   std::int64_t array_row_ = 0;
   std::int64_t array_column_ = 0;
@@ -136,11 +162,12 @@ class BodyReader {
 }  // namespace
 
 template <class Real, int parts, class Index>
-FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name) {
+FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name,
+                                             int offset_bytes) {
   FileEntries<Real, parts, Index> result;
   try {
     with_text_of(stream, name, [&](const TextSource& source) {
-      result = BodyReader<Real, parts, Index>(source).read();
+      result = BodyReader<Real, parts, Index>(source, offset_bytes).read();
     });
   } catch (const std::bad_alloc&) {
     fail(ErrorCode::out_of_memory, name, ": the entries do not fit in the host's memory");
@@ -148,14 +175,14 @@ FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::st
   return result;
 }
 
-template FileEntries<float, 1, std::int32_t> read_entries(std::istream&, const std::string&);
-template FileEntries<float, 1, std::int64_t> read_entries(std::istream&, const std::string&);
-template FileEntries<float, 2, std::int32_t> read_entries(std::istream&, const std::string&);
-template FileEntries<float, 2, std::int64_t> read_entries(std::istream&, const std::string&);
-template FileEntries<double, 1, std::int32_t> read_entries(std::istream&, const std::string&);
-template FileEntries<double, 1, std::int64_t> read_entries(std::istream&, const std::string&);
-template FileEntries<double, 2, std::int32_t> read_entries(std::istream&, const std::string&);
-template FileEntries<double, 2, std::int64_t> read_entries(std::istream&, const std::string&);
+template FileEntries<float, 1, std::int32_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<float, 1, std::int64_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<float, 2, std::int32_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<float, 2, std::int64_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<double, 1, std::int32_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<double, 1, std::int64_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<double, 2, std::int32_t> read_entries(std::istream&, const std::string&, int);
+template FileEntries<double, 2, std::int64_t> read_entries(std::istream&, const std::string&, int);
 
 MatrixMarketInfo read_info(std::istream& stream, const std::string& name) {
   Header header;

@@ -33,9 +33,11 @@ struct FileEntries {
   std::vector<FileEntry<Real, parts, Index>> entries;
 };
 
-/// Memory grows with the entries that are found, never with what the header claims.
+/// Memory grows with the entries that are found, never with what the header claims. Throws
+/// `out_of_memory` unless they fit beside an offset of `offset_bytes` for each row.
 template <class Real, int parts, class Index>
-FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name);
+FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::string& name,
+                                             int offset_bytes);
 
 MatrixMarketInfo read_info(std::istream& stream, const std::string& name);
 

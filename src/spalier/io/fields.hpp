@@ -111,7 +111,9 @@ class Fields {
 /// Moves to the next line that is neither blank nor a comment; false at the end.
 inline bool next_content(LineReader& reader, std::string_view& line) {
   while (reader.next(line)) {
-    if (!Fields(reader, line).at_end()) return true;
+    if (Fields(reader, line).at_end()) continue;
+    reader.count_as_data();
+    return true;
   }
   return false;
 }

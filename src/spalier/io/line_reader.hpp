@@ -12,8 +12,12 @@ namespace spalier::detail {
 class LineReader {
  public:
   static constexpr std::size_t longest_line = std::size_t{1} << 20U;
+  /// The text may have this many bytes, and so many more for each line of data. A small packed file
+  /// could otherwise hold hours of blanks.
+  static constexpr std::int64_t spare_bytes = 16 << 20;
+  static constexpr std::int64_t bytes_per_data_line = 1 << 10;
 
-  explicit LineReader(const TextSource& source) : source_(source), buffer_(longest_line + 1) {}
+  explicit LineReader(const TextSource& source) : source_(source), buffer_(1U << 15U) {}
 
   /// False at the end. The line is valid until the next call, and an LF follows it in memory.
   bool next(std::string_view& line) {
@@ -30,6 +34,7 @@ class LineReader {
   }
 
   std::int64_t number() const { return number_; }
+  void count_as_data() { allowance_ += bytes_per_data_line; }
 
   /// Throws an Error that names the file and the line.
   template <class... Parts>
@@ -44,12 +49,18 @@ class LineReader {
 
  private:
   bool refill() {
+    allowance_ -= static_cast<std::int64_t>(begin_);
+    if (allowance_ < 0) {
+      reject("there is too much text for so little data: over ", spare_bytes >> 20,
+             " MiB of comments, blanks or digits");
+    }
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= begin_;
     begin_ = 0;
-    if (end_ == buffer_.size()) {
+    if (end_ > longest_line) {
       fail_at(number_ + 1, ErrorCode::bad_file, "the line is longer than ", longest_line, " bytes");
     }
+    if (end_ == buffer_.size()) buffer_.resize(longest_line + 1);
     const std::size_t count = source_.read(buffer_.data() + end_, buffer_.size() - end_);
     if (count > 0) {
       end_ += unify_line_ends(buffer_.data() + end_, count);
@@ -76,6 +87,7 @@ class LineReader {
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::int64_t number_ = 0;
+  std::int64_t allowance_ = spare_bytes;
   bool after_cr_ = false;
 };
 

@@ -19,15 +19,12 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_typed(std::istream& stre
   const Call call("read_matrix_market");
   // Half precision is read as double, so that repeats are summed before they are rounded.
   using Real = std::conditional_t<is_half<RealOf<Value>>, double, RealOf<Value>>;
-  const auto file = read_entries<Real, parts_in<Value>, SignedIndex<Index>>(stream, name);
+  const auto file =
+      read_entries<Real, parts_in<Value>, SignedIndex<Index>>(stream, name, sizeof(Offset));
   const auto nnz = static_cast<std::int64_t>(file.entries.size());
   const int base = number_of(options.base);
   if (nnz > max_entries<Offset>(options.base)) {
     fail(ErrorCode::overflow, name, ": ", nnz, " entries need 64-bit offsets");
-  }
-  if (file.rows == std::numeric_limits<std::int64_t>::max()) {
-    fail(ErrorCode::out_of_memory, name, ": no memory can hold the offsets of ", file.rows,
-         " rows");
   }
   const auto offsets = allocate_view<Offset, Kokkos::HostSpace>("spalier::offsets", file.rows + 1);
   const auto indices = allocate_view<Index, Kokkos::HostSpace>("spalier::indices", nnz);

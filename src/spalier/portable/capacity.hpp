@@ -1,14 +1,12 @@
 // How much memory an execution space has.
 #pragma once
 
+#include <spalier/portable/host_memory.hpp>
 #include <spalier/portable/kokkos.hpp>
 
 #include <limits>
 
 namespace spalier::detail {
-
-/// The machine's physical memory. A host may grant more, and end the process when that is used.
-std::int64_t host_memory_bytes();
 
 /// No limit where it is unknown; an allocation on a GPU fails cleanly in any case.
 template <class Exec>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/portable/kokkos.hpp>
+#include <spalier/portable/prefetch.hpp>
 
 #include <cstring>
 
@@ -123,12 +124,6 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_line([[maybe_unused]] const void* addr
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
-}
-
-/// Has a CPU fetch the line that many bytes on. By integer, since it may lie beyond any array.
-[[gnu::always_inline]] inline void prefetch_ahead(const void* origin, std::uintptr_t bytes) {
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(origin) + bytes;
-  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
 }
 
 /// An atomic load of a 32- or 64-bit word, which orders nothing else.

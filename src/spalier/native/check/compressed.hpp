@@ -33,11 +33,20 @@ struct InspectCompressed : Findings {
                                    : falls_at(i) && a.offsets[a.row_of(i)] != i;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void inspect_ends(std::int64_t line, value_type& sums) const {
+    const std::int64_t first = a.offsets[line];
+    const std::int64_t end = a.offsets[line + 1];
+    if (first < 0 || first >= end || end > a.nnz) return;
+    sums[falls] -= falls_at(end);
+    sums[below] += a.indices[first] < line + a.base();
+    sums[above] += a.indices[end - 1] > line + a.base();
+  }
+
   KOKKOS_FUNCTION void operator()(std::int64_t i, value_type& sums) const {
     if (i <= a.rows) {
       sums[faults] += offset_is_bad(i);
       if (hashing == Hash::compute) sums[hash] += mix(~i, a.offsets[i]);
-      if (i > 0 && a.offsets[i] != a.offsets[i - 1]) sums[falls] -= falls_at(a.offsets[i]);
+      if (i > 0) inspect_ends(i - 1, sums);
     }
     const std::int64_t first = i * entries_per_item;
     if (first >= a.nnz) return;

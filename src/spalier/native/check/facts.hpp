@@ -16,14 +16,18 @@ struct PatternFacts {
   std::int64_t entries = 0;
   /// In some row of ELL, an entry follows padding.
   bool has_gaps = false;
+  /// Of sorted offsets and indices: no index is above, or below, the number of its line.
+  bool is_lower = false;
+  bool is_upper = false;
 };
 
 /// Hashing is most of a check's arithmetic, so a call that needs no hash skips it.
 enum class Hash { skip, compute };
 
-/// What an inspection adds up.
+/// What an inspection adds up. ELL counts padding and gaps where the compressed formats count the
+/// lines that reach above and below the diagonal.
 struct Findings {
-  enum { faults, falls, hash, padding, gaps, size };
+  enum { faults, falls, hash, padding, gaps, size, above = padding, below = gaps };
   using value_type = Counts<size, std::uint64_t>;
 
   KOKKOS_INLINE_FUNCTION static std::uint64_t mix(std::int64_t place, std::int64_t content) {

@@ -22,19 +22,26 @@ struct PatternCheck {
   template <class Inspect, class... Names>
   static PatternFacts inspect_with(const Call& call, const Exec& exec, const Inspect& inspect,
                                    std::int64_t nnz, Order order, const Names&... names) {
+    constexpr bool is_compressed = std::is_same_v<Inspect, InspectCompressed<Index>>;
     Findings::value_type sums;
     Kokkos::parallel_reduce("spalier::pattern::check", Range<Exec>(exec, 0, inspect.items()),
                             inspect, sums);
     if (sums[Findings::faults] != 0) {
-      if constexpr (std::is_same_v<Inspect, InspectCompressed<Index>>)
-        throw_if_found(call, exec, inspect, Fault::offset, names...);
+      if constexpr (is_compressed) throw_if_found(call, exec, inspect, Fault::offset, names...);
       throw_if_found(call, exec, inspect, Fault::index, names...);
     }
     const bool sorted = sums[Findings::falls] == 0;
     if (order == Order::sorted && !sorted)
       throw_if_found(call, exec, inspect, Fault::order, names...);
-    return {nnz == 0 ? 0 : sums[Findings::hash], sorted,
-            nnz - static_cast<std::int64_t>(sums[Findings::padding]), sums[Findings::gaps] != 0};
+    PatternFacts facts{nnz == 0 ? 0 : sums[Findings::hash], sorted, nnz};
+    if constexpr (is_compressed) {
+      facts.is_lower = sorted && sums[Findings::above] == 0;
+      facts.is_upper = sorted && sums[Findings::below] == 0;
+    } else {
+      facts.entries -= static_cast<std::int64_t>(sums[Findings::padding]);
+      facts.has_gaps = sums[Findings::gaps] != 0;
+    }
+    return facts;
   }
 };
 

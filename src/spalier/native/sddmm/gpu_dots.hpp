@@ -168,22 +168,47 @@ struct SampleDots {
   }
 };
 
+/// A lane group takes one of the cuts through the entries of its rows, or of a piece of heavy ones.
+struct DotShares {
+  int lines_log2;
+  std::int64_t cuts;
+  int piece_log2;
+};
+
+/// `wave` is the lane groups that run at once.
+inline DotShares share_dots(std::int64_t lines, std::int64_t entries, std::int64_t members,
+                            int width, std::int64_t wave) {
+  using namespace sddmm_tuning;
+  constexpr std::int64_t longest = 1 << 27;  // keeps a group's entries within an int
+  const std::int64_t average = min(longest, divide_up(entries, lines));
+  const int most_lines_log2 = min(floor_log2(width), group_rows_log2);
+  if (lines * members <= wave && entries * members <= wave * group_entries) {
+    // One wave can do it all, and a second would double the time.
+    int lines_log2 = 0;
+    const auto cuts = [&] { return wave / members / divide_up(lines, 1 << lines_log2); };
+    while (lines_log2 < most_lines_log2 && cuts() < fewest_cuts_in_a_wave) ++lines_log2;
+    const std::int64_t held = average << lines_log2;
+    return {lines_log2, min(cuts(), max<std::int64_t>(1, 2 * held / least_share)),
+            floor_log2(8 * held - 1)};
+  }
+  const std::int64_t fair = entries * members / fewest_groups;
+  const auto share = max<std::int64_t>(width, min<std::int64_t>(group_entries, fair));
+  const int lines_log2 = min(most_lines_log2, floor_log2(share / average));
+  const std::int64_t cut = min(share, max<std::int64_t>(least_share, 2 * fair));
+  return {lines_log2, divide_up(average << lines_log2, cut),
+          floor_log2(2 * max(share, 2 * average) - 1)};
+}
+
 template <int length, class Exec, class Index, class Ops>
 void launch_dots(const Exec& exec, const EntryReader<Index>& entries, const Ops& ops,
                  bool by_crews) {
-  using namespace sddmm_tuning;
   using Kernel = SampleDots<Exec, Index, Ops, length>;
   constexpr int width = Lanes<Exec>::width;
-  constexpr std::int64_t longest = 1 << 27;  // keeps a group's entries within an int
-  const std::int64_t average = min(longest, divide_up(entries.count(), entries.lines()));
-  const std::int64_t fair = entries.count() * ops.members / fewest_groups;
-  const auto share = max<std::int64_t>(width, min<std::int64_t>(group_entries, fair));
-  const int lines_log2 = min(min(floor_log2(width), group_rows_log2), floor_log2(share / average));
-  const std::int64_t cut = min(share, max<std::int64_t>(least_share, 2 * fair));
-  const Divisor cuts(static_cast<int>(divide_up(average << lines_log2, cut)));
+  const DotShares shares = share_dots(entries.lines(), entries.count(), ops.members, width,
+                                      sddmm_tuning::multiprocessors * Kernel::resident_groups);
+  const Divisor cuts(static_cast<int>(shares.cuts));
   const RowGroups<Exec> groups(entries.lines(), entries.count(), entries.count(),
-                               floor_log2(width) - lines_log2,
-                               floor_log2(2 * max(share, 2 * average) - 1));
+                               floor_log2(width) - shares.lines_log2, shares.piece_log2);
   const std::int64_t passes = std::int64_t{ops.members} * cuts.value();
   const LaunchOrder order(groups, groups_per_team<Exec, Kernel>, passes);
   for_each_group("spalier::sddmm::dots", exec, passes * order.places(),

@@ -32,6 +32,11 @@ inline constexpr int group_rows_log2 = 4;
 inline constexpr int fewest_groups = 8192;
 /// and for half as many even below an entry a lane, down to this.
 inline constexpr int least_share = 8;
+/// A smaller one yet is cut to fill about so many multiprocessors once,
+inline constexpr int multiprocessors = 128;
+/// and its rows go together until each group of them has this many cuts, which evens out their
+/// lengths.
+inline constexpr int fewest_cuts_in_a_wave = 6;
 
 // On a CPU.
 

@@ -8,21 +8,6 @@
 
 namespace spalier::detail {
 
-/// Counts the rows of a sorted pattern that reach out of a triangle.
-template <class Index>
-struct CountStrayRows {
-  CsrPattern<Index> a;
-  Selection selection;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& count) const {
-    const std::int64_t first = a.offsets[row];
-    const std::int64_t last = a.offsets[row + 1] - 1;
-    if (first <= last &&
-        (a.column(first) < selection.first(row) || a.column(last) >= selection.last(row, a.rows)))
-      ++count;
-  }
-};
-
 template <class Exec, class Index>
 class SortedTriangle {
  public:
@@ -53,9 +38,6 @@ class SortedTriangle {
   }
 
  private:
-  /// Whether `a`, which is sorted by the rows of the triangle, can stand for it.
-  static bool is_triangle(const Exec& exec, const CsrPattern<Index>& a, const Selection& selection);
-
   std::int64_t size_;
   std::int64_t entries_;
   bool upper_;
@@ -77,7 +59,9 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
       unit_origin_(adaptors.has_unit_diagonal() ? a.nnz : -1) {
   const bool is_in_order =
       a.format == (adaptors.reading.transpose ? Format::csc : Format::csr) && facts.sorted;
-  if (is_in_order && is_triangle(exec, a.compressed(), *adaptors.triangle)) {
+  const bool is_triangle = (upper_ ? facts.is_upper : facts.is_lower) && a.nnz > 0 &&
+                           a.rows == a.cols && adaptors.triangle->diagonal == Diagonal::stored;
+  if (is_in_order && is_triangle && a.base() == 0) {
     entries_ = a.nnz;
     offsets_ = PositionArray("spalier::triangle::offsets", exec, size_ + 1, entries_);
     for_each("spalier::triangle::offsets", exec, size_ + 1,
@@ -100,17 +84,6 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
     indices_ = listing.indices;
   }
   columns_ = indices_.data();
-}
-
-template <class Exec, class Index>
-bool SortedTriangle<Exec, Index>::is_triangle(const Exec& exec, const CsrPattern<Index>& a,
-                                              const Selection& selection) {
-  if (a.nnz == 0 || a.rows != a.cols || a.base() != 0 || selection.diagonal != Diagonal::stored)
-    return false;
-  std::int64_t strays = 0;
-  Kokkos::parallel_reduce("spalier::triangle::count_strays", Range<Exec>(exec, 0, a.rows),
-                          CountStrayRows<Index>{a, selection}, strays);
-  return strays == 0;
 }
 
 #define SPALIER_INSTANCES_OF_SORTED_TRIANGLE(linkage, Exec, Index) \

@@ -1,6 +1,7 @@
 // The analysis of a triangle on the device: its levels, and from them the layout of tasks.hpp.
 #pragma once
 
+#include <spalier/core/loan.hpp>
 #include <spalier/native/solve/gpu/depths.hpp>
 #include <spalier/native/solve/gpu/tasks_build.hpp>
 #include <spalier/native/sort/gpu_pass.hpp>
@@ -48,6 +49,7 @@ class LevelLayout {
   void find_levels(const Exec& exec, const TrianglePattern<Index>& t, bool may_wait, Index* depths,
                    RowRecord* records);
   std::int64_t cut_tasks(const Exec& exec, const TrianglePattern<Index>& t, const Runs<Exec>& runs);
+  void allocate_tasks(const Exec& exec, std::int64_t rows, std::int64_t tasks);
   void list_level_tasks(const Exec& exec, const Runs<Exec>& runs);
 
   std::int64_t levels_ = 0;
@@ -61,25 +63,31 @@ class LevelLayout {
 
 template <class Exec, class Index>
 LevelLayout<Exec, Index>::LevelLayout(const Exec& exec, const TrianglePattern<Index>& t,
-                                      bool may_wait)
-    : rows_(allocate<Index>("spalier::solve::rows", exec, t.size())) {
+                                      bool may_wait) {
   // An allocation costs as much as several of these kernels, so they share one.
   const std::int64_t size = t.size();
   const std::int64_t stretch = round_up(size + 1, 16);
-  const auto memory =
-      allocate<std::int64_t>("spalier::solve::analysis", exec,
-                             5 * stretch + SortTile<Exec, std::uint64_t>::table_size(size));
+  const Loan memory("spalier::solve::analysis", exec,
+                    5 * stretch + SortTile<Exec, std::uint64_t>::table_size(size));
   auto* const records = reinterpret_cast<RowRecord*>(memory.data());
   // The rows' depths, and later their slots.
   auto* const by_rank = reinterpret_cast<Index*>(memory.data() + 4 * stretch);
 
   find_levels(exec, t, may_wait, by_rank, records);
-  const auto [sorted, spare] =
-      sort_rows(exec, size, records, records + stretch, memory.data() + 5 * stretch);
+  std::int64_t* const table = memory.data() + 5 * stretch;
+  const auto [sorted, spare] = sort_rows(exec, size, records, records + stretch, table);
   auto* const of_runs = reinterpret_cast<std::int64_t*>(spare);
   Runs<Exec> runs{sorted, of_runs, of_runs + stretch};
+  std::int64_t* const run_count = table;
   Kokkos::parallel_scan("spalier::solve::find_runs", Range<Exec>(exec, 0, size),
-                        FindRuns<Exec, Index>{t, runs, rows_.data(), by_rank}, runs.count);
+                        FindRuns<Exec, Index>{t, runs, by_rank, run_count});
+  using Number = NumberTasks<Exec>;
+  typename Number::value_type total;
+  Kokkos::parallel_scan("spalier::solve::number_tasks",
+                        Range<Exec>(exec, 0, min(size, levels_ * RowShape<Exec>::count)),
+                        Number{runs, run_count}, total);
+  runs.count = total[Number::runs_seen];
+  allocate_tasks(exec, size, total[Number::tasks]);
   needed_ = allocate<Index>("spalier::solve::needed", exec, cut_tasks(exec, t, runs));
   if (!may_wait) list_level_tasks(exec, runs);
   for_each_group("spalier::solve::task_entries", exec, tasks_.size(),
@@ -124,12 +132,7 @@ std::pair<RowRecord*, RowRecord*> LevelLayout<Exec, Index>::sort_rows(const Exec
 template <class Exec, class Index>
 std::int64_t LevelLayout<Exec, Index>::cut_tasks(const Exec& exec, const TrianglePattern<Index>& t,
                                                  const Runs<Exec>& runs) {
-  std::int64_t tasks = 0;
-  Kokkos::parallel_scan("spalier::solve::number_tasks", Range<Exec>(exec, 0, runs.count),
-                        NumberTasks<Exec>{runs}, tasks);
-  tasks_ = allocate<SolveTask>("spalier::solve::tasks", exec, tasks);
-  job_tasks_ = allocate<std::int64_t>("spalier::solve::jobs", exec,
-                                      divide_up(tasks, wide_job_tasks<Exec>) + 1);
+  const std::int64_t tasks = tasks_.size();
   for_each("spalier::solve::measure_tasks", exec, tasks,
            MeasureTasks<Exec, Index>{t, runs, rows_.data(), tasks_.data()});
   using Place = PlaceTasks<Exec>;
@@ -138,6 +141,21 @@ std::int64_t LevelLayout<Exec, Index>::cut_tasks(const Exec& exec, const Triangl
                         Place{tasks, tasks_.data(), job_tasks_.data()}, total);
   jobs_ = total[Place::weight] / job_weight<Exec> + 1;
   return total[Place::entries];
+}
+
+template <class Exec, class Index>
+void LevelLayout<Exec, Index>::allocate_tasks(const Exec& exec, std::int64_t rows,
+                                              std::int64_t tasks) {
+  constexpr std::int64_t cache_line = 128;
+  const std::int64_t jobs = divide_up(tasks, wide_job_tasks<Exec>) + 1;
+  const std::int64_t jobs_at = tasks * std::int64_t{sizeof(SolveTask)};
+  const std::int64_t rows_at =
+      round_up(jobs_at + jobs * std::int64_t{sizeof(std::int64_t)}, cache_line);
+  const Array<char> memory =
+      allocate<char>("spalier::solve::tasks", exec, rows_at + rows * std::int64_t{sizeof(Index)});
+  tasks_ = memory.part<SolveTask>(0, tasks);
+  job_tasks_ = memory.part<std::int64_t>(jobs_at, jobs);
+  rows_ = memory.part<Index>(rows_at, rows);
 }
 
 template <class Exec, class Index>

@@ -51,15 +51,15 @@ struct Runs {
   }
 };
 
-/// A scan of the slots, which counts the runs, and notes which row has which slot.
+/// A scan of the slots, which counts the runs, and notes the slot of each row.
 template <class Exec, class Index>
 struct FindRuns {
   using value_type = std::int64_t;
 
   TrianglePattern<Index> t;
   Runs<Exec> runs;
-  Index* rows;
   Index* slots;  ///< of each rank
+  std::int64_t* count;
 
   KOKKOS_FUNCTION void operator()(std::int64_t slot, std::int64_t& run, bool is_final) const {
     const RowRecord record = runs.sorted[slot];
@@ -68,24 +68,29 @@ struct FindRuns {
       ++run;
     }
     if (!is_final) return;
-    rows[slot] = static_cast<Index>(t.row(static_cast<std::int64_t>(record.origin)));
     slots[record.origin] = static_cast<Index>(slot);
-    if (slot + 1 == t.size()) runs.first_slots[run] = t.size();
+    if (slot + 1 < t.size()) return;
+    runs.first_slots[run] = t.size();
+    *count = run;
   }
 };
 
-/// A scan of the runs.
+/// A scan of as many runs as there might be, so that the host need not wait for their count.
 template <class Exec>
 struct NumberTasks {
-  using value_type = std::int64_t;
+  enum { tasks, runs_seen };
+  using value_type = Counts<2>;
 
   Runs<Exec> runs;
+  const std::int64_t* count;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t run, std::int64_t& task, bool is_final) const {
-    if (is_final) runs.first_tasks[run] = task;
-    task += divide_up(runs.first_slots[run + 1] - runs.first_slots[run],
-                      RowShape<Exec>::task_rows(runs.shape(run)));
-    if (is_final && run + 1 == runs.count) runs.first_tasks[run + 1] = task;
+  KOKKOS_FUNCTION void operator()(std::int64_t run, value_type& sums, bool is_final) const {
+    if (run >= *count) return;
+    if (is_final) runs.first_tasks[run] = sums[tasks];
+    ++sums[runs_seen];
+    sums[tasks] += divide_up(runs.first_slots[run + 1] - runs.first_slots[run],
+                             RowShape<Exec>::task_rows(runs.shape(run)));
+    if (is_final && run + 1 == *count) runs.first_tasks[run + 1] = sums[tasks];
   }
 };
 
@@ -100,12 +105,12 @@ struct ListLevelTasks {
   }
 };
 
-/// Writes each task, but with its weight in the place of its first entry.
+/// Writes each task and its rows, but with its weight in the place of its first entry.
 template <class Exec, class Index>
 struct MeasureTasks {
   TrianglePattern<Index> t;
   Runs<Exec> runs;
-  const Index* rows;
+  Index* rows;
   SolveTask* tasks;
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
@@ -118,6 +123,8 @@ struct MeasureTasks {
     task.rows = static_cast<std::int16_t>(
         min<std::int64_t>(most_rows, runs.first_slots[run + 1] - task.first_slot));
     task.lane_shift = static_cast<std::int16_t>(RowShape<Exec>::lane_shift(runs.shape(run)));
+    for (std::int64_t slot = task.first_slot; slot < task.first_slot + task.rows; ++slot)
+      rows[slot] = static_cast<Index>(t.row(static_cast<std::int64_t>(runs.sorted[slot].origin)));
     task.steps = divide_up(t.length(t.row(rows[task.first_slot])), 1 << task.lane_shift);
 
     const std::int64_t gate =

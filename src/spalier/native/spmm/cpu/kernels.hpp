@@ -5,6 +5,7 @@
 #pragma once
 
 #include <spalier/native/spmm/cpu/tuning.hpp>
+#include <spalier/portable/prefetch.hpp>
 
 #include <cstdint>
 
@@ -68,14 +69,6 @@ class CpuSpmm {
   }
 
  private:
-  /// By integer, since the place may lie beyond any array.
-  template <class T>
-  [[gnu::always_inline]] static void prefetch_stream(const T* origin) {
-    const std::uintptr_t address =
-        reinterpret_cast<std::uintptr_t>(origin) + cpu_spmm_tuning::stream_distance;
-    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
-  }
-
   [[gnu::always_inline]] static std::int64_t offset(const Rows& a, std::int64_t line) {
     const std::uint64_t stored = a.wide_offsets
                                      ? static_cast<const std::uint64_t*>(a.offsets)[line]
@@ -105,12 +98,12 @@ class CpuSpmm {
       const Index* const later = a.indices + (end + lookahead <= a.entries ? lookahead : 0);
       const auto row_of = [&](Index index) { return origin + index * m.b.row_stride; };
       std::int64_t entry = offset(a, row);
-      prefetch_stream(a.values + entry);
-      prefetch_stream(a.indices + entry);
+      prefetch_ahead(a.values + entry, cpu_spmm_tuning::stream_distance);
+      prefetch_ahead(a.indices + entry, cpu_spmm_tuning::stream_distance);
       if constexpr (Strip::is_short) {
         Strip odd;
         for (; entry + 1 < end; entry += 2) {
-          prefetch_stream(a.values + entry);
+          prefetch_ahead(a.values + entry, cpu_spmm_tuning::stream_distance);
           if (prefetches) {
             Strip::prefetch(row_of(later[entry]));
             Strip::prefetch(row_of(later[entry + 1]));

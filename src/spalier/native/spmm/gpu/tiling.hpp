@@ -23,6 +23,13 @@ struct ProductSize {
   std::int64_t passes(std::int64_t tile_columns) const {
     return divide_up(columns, tile_columns) * members * a.parts;
   }
+
+  /// Whether a few rows of B are known to serve most of the entries.
+  bool is_skewed() const {
+    return a.longest < a.entries && a.longest > spmm_tuning::skewed_ratio * average_line() &&
+           average_line() >= spmm_tuning::shortest_skewed_average;
+  }
+  bool is_cached() const { return a.lines * spmm_tuning::widest_tile <= spmm_tuning::cached_bytes; }
 };
 
 enum class StripKind { narrow, wide, scalar };
@@ -33,7 +40,7 @@ inline StripKind choose_strip(const ProductSize& size) {
   const bool is_wide =
       size.c_by_rows && size.columns * size.sum_bytes > line_bytes &&
       size.a.lines * size.passes(widest_tile / size.sum_bytes) >= groups_to_fill_device &&
-      size.average_line() <= longest_for_wide_strips;
+      size.average_line() <= longest_for_wide_strips && !(size.is_skewed() && size.is_cached());
   return is_wide ? StripKind::wide : StripKind::narrow;
 }
 
@@ -47,11 +54,8 @@ inline std::int64_t choose_tile_bytes(const ProductSize& size, StripKind kind) {
     const bool fills = size.a.lines * size.passes(half / size.sum_bytes) >= groups_to_fill_device;
     return fills ? half : line_bytes;
   }
-  // A few rows of B serve most of a skewed matrix, and the caches hold more of them if they are
-  // short.
-  const bool is_skewed =
-      size.a.longest < size.a.entries && size.a.longest > skewed_ratio * size.average_line() &&
-      size.average_line() >= shortest_skewed_average && size.a.lines * widest_tile > cached_bytes;
+  // The caches hold more of the rows of B that a skewed matrix favours, if they are short.
+  const bool is_skewed = size.is_skewed() && !size.is_cached();
   const bool wastes_lanes = divide_up(size.columns * size.sum_bytes, half) % 2 == 1;
   return kind == StripKind::scalar || is_skewed || wastes_lanes ? half : widest_tile;
 }
@@ -113,15 +117,23 @@ struct Tiling {
     tile_bytes = lane_columns * size.sum_bytes << lanes_log2;
     const std::int64_t passes = size.passes(lane_columns << lanes_log2);
     const std::int64_t average = size.average_line();
-    const std::int64_t fair = a.entries * passes / groups_to_fill_device;
+    // Uneven groups take a second wave to balance.
+    const std::int64_t fair =
+        a.entries * passes / groups_to_fill_device / (size.is_skewed() ? 2 : 1);
 
     std::int64_t group_entries = group_bytes / tile_bytes / size.height;
     if (tile_bytes >= widest_tile) {
       const bool is_short_stencil = a.has_adjacent_columns && average <= longest_short_stencil;
       group_entries = is_short_stencil ? average * L::width : widest_group_entries;
     }
-    group_entries = min(group_entries, max<std::int64_t>(fair, unroll << all_crews_log2));
-    const int lines_log2 = min(width_log2, floor_log2(group_entries / average));
+    const std::int64_t most_entries = group_entries;
+    group_entries = min(group_entries, max<std::int64_t>(fair, (unroll << all_crews_log2) / 2));
+    int lines_log2 = min(width_log2, floor_log2(group_entries / average));
+    // A wave that is mostly empty takes nearly as long as a full one.
+    const std::int64_t beyond_a_wave = (a.lines >> lines_log2) * passes - groups_to_fill_device;
+    if (beyond_a_wave > 0 && beyond_a_wave < groups_to_fill_device / 4 && lines_log2 < width_log2 &&
+        2 * average << lines_log2 <= most_entries)
+      ++lines_log2;
     int crews_log2 = max(0, all_crews_log2 - lines_log2);
     while (crews_log2 < all_crews_log2 && average << (all_crews_log2 - crews_log2) > stage)
       ++crews_log2;

@@ -6,6 +6,7 @@
 
 #include <spalier/native/column_encoding.hpp>
 #include <spalier/native/spmv/cpu/tuning.hpp>
+#include <spalier/portable/prefetch.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -137,24 +138,18 @@ class CpuKernels {
     }
   }
 
-  /// By integer, since the place may lie beyond any array.
-  template <class T>
-  [[gnu::always_inline]] static void prefetch_at(const T* origin, std::uintptr_t bytes) {
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(origin) + bytes;
-    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
-  }
-
   template <class T>
   [[gnu::always_inline]] static void prefetch(const T* stream) {
-    prefetch_at(stream, cpu_tuning::prefetch_distance);
+    prefetch_ahead(stream, cpu_tuning::prefetch_distance);
   }
 
   /// Asks for the x that later steps will gather. Past its slice this reads what are not columns,
   /// which is harmless: the indices end in enough padding, and a prefetch cannot fault.
   [[gnu::always_inline]] static void prefetch_x(const Vectors& v, const Index* columns) {
     for (int lane = 0; lane < cpu_lanes; ++lane) {
-      prefetch_at(v.x, static_cast<std::uintptr_t>(columns[cpu_tuning::gather_lookahead + lane]) *
-                           sizeof(*v.x));
+      prefetch_ahead(
+          v.x,
+          static_cast<std::uintptr_t>(columns[cpu_tuning::gather_lookahead + lane]) * sizeof(*v.x));
     }
   }
 

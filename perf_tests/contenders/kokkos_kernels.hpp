@@ -1,0 +1,14 @@
+// Where Kokkos Kernels keeps its solves and its SpGEMM.
+#pragma once
+
+#include <KokkosKernels_Handle.hpp>
+
+namespace spalier::bench {
+
+#if defined(KOKKOSKERNELS_VERSION) && KOKKOSKERNELS_VERSION >= 40600
+namespace kernels = KokkosSparse;
+#else
+namespace kernels = KokkosSparse::Experimental;
+#endif
+
+}  // namespace spalier::bench

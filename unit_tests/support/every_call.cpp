@@ -1,0 +1,247 @@
+#include "every_call.hpp"
+
+#include "host_formats.hpp"
+
+#include <numeric>
+
+namespace spalier::test {
+namespace {
+
+class CallList {
+  using Matrix = CsrMatrix<double>;
+  using Columns = Kokkos::View<double**, Kokkos::LayoutLeft>;
+  static constexpr int columns = 4;
+
+ public:
+  CallList(const DefaultExec& exec, HostMatrix pattern, Backend backend)
+      : exec_(exec), options_{backend, ""}, suits_ell_(longest_row(pattern) < 100) {
+    const Numbers input = whole_numbers(columns * pattern.rows, false, 1);
+    pattern.values = whole_numbers(pattern.values.size(), false, 2);
+    a_ = on_device(pattern, Base::zero, Order::sorted);
+    inputs_ = to_device(narrowed<double>(input));
+    outputs_ = to_device(narrowed<double>(input));
+    identity_ = a_.with_values(to_device(values_of_identity(pattern)));
+    Kokkos::fence();
+  }
+
+  std::vector<NamedCall> list() {
+    add_products();
+    add_solves();
+    add_matrix("spgemm", [exec = exec_, a = a_, o = options_] { return spgemm(exec, 2, a, a, o); });
+    if (options_.backend == Backend::vendor) return calls_;
+    for (const char* algorithm : {"row-groups", "sliced", "tiled", "binned", "bundled"})
+      add_prepare(algorithm, a_);
+    add_sparse_products();
+    add_conversions();
+    add_small_operations();
+    return calls_;
+  }
+
+ private:
+  /// Only with such values does a long chain have an exact solution.
+  static std::vector<double> values_of_identity(const HostMatrix& a) {
+    std::vector<double> values;
+    for (std::int64_t row = 0; row < a.rows; ++row) {
+      for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k)
+        values.push_back(a.indices[k] == row ? 1 : 0);
+    }
+    return values;
+  }
+
+  auto x() const {
+    return Vector<double>(inputs_, std::pair<std::size_t, std::size_t>(0, a_.rows()));
+  }
+  auto y() const {
+    return Vector<double>(outputs_, std::pair<std::size_t, std::size_t>(0, a_.rows()));
+  }
+  Columns b() const { return Columns(inputs_.data(), a_.rows(), columns); }
+  Columns c() const { return Columns(outputs_.data(), a_.rows(), columns); }
+
+  template <class View>
+  static ReadResult reading(const DefaultExec& exec, const View& view) {
+    return [=] {
+      exec.fence();
+      return to_host(view);
+    };
+  }
+
+  /// A call that writes to `output`.
+  template <class View>
+  void add(const std::string& name, const View& output, const std::function<void()>& call) {
+    calls_.push_back(
+        {name, false, [call, owners = std::pair(inputs_, outputs_), read = reading(exec_, output)] {
+           call();
+           return read;
+         }});
+  }
+
+  /// A call that returns something with values.
+  template <class Build>
+  void add_matrix(const std::string& name, const Build& build) {
+    calls_.push_back(
+        {name, true, [build, exec = exec_] { return reading(exec, build().values()); }});
+  }
+
+  template <class Source>
+  void add_prepare(const std::string& algorithm, const Source& source, const char* of = "") {
+    Options options = options_;
+    options.algorithm = algorithm;
+    options.with_transpose = true;
+    calls_.push_back({detail::join("prepare ", algorithm, of), true,
+                      [source, options, exec = exec_, x = x(), y = y()]() -> ReadResult {
+                        const auto p = std::make_shared<PreparedMatrix<double>>(
+                            prepare(exec, source, options));
+                        return [=] {
+                          spmv(exec, 1, *p, x, 0, y);
+                          spmv(exec, 1, transposed(*p), x, 1, y);
+                          return reading(exec, y)();
+                        };
+                      }});
+  }
+
+  void add_products() {
+    const DefaultExec exec = exec_;
+    const Matrix a = a_;
+    const Options o = options_;
+    add_prepare("", a, "for products");
+    const auto p = std::make_shared<PreparedMatrix<double>>(prepare(exec, a, o));
+    add("spmv", y(), [=, x = x(), y = y()] { spmv(exec, 2, a, x, 0, y, o); });
+    add("spmv, transposed", y(),
+        [=, x = x(), y = y()] { spmv(exec, 2, transposed(a), x, 0, y, o); });
+    add("update_values and spmv", y(), [=, x = x(), y = y()] {
+      p->update_values(exec, a);
+      spmv(exec, 2, *p, x, 0, y);
+    });
+    add("spmm", c(), [=, b = b(), c = c()] { spmm(exec, 2, a, b, 0, c, o); });
+    add("spmm, transposed", c(),
+        [=, b = b(), c = c()] { spmm(exec, 2, transposed(a), b, 0, c, o); });
+    add("spmm, prepared", c(), [=, b = b(), c = c()] { spmm(exec, 2, *p, b, 0, c); });
+    const Matrix s = copy_to(exec, exec, a);
+    add("sddmm", s.values(), [=, b = b()] { sddmm(exec, 2, b, transposed(b), 0, s, o); });
+  }
+
+  void add_solves() {
+    const DefaultExec exec = exec_;
+    const Matrix t = identity_;
+    std::vector<std::string> algorithms{""};
+    if (options_.backend == Backend::native && detail::is_cpu<DefaultExec>)
+      algorithms.emplace_back("polled");
+    Options o = options_;
+    o.with_transpose = true;
+    for (const std::string& algorithm : algorithms) {
+      o.algorithm = algorithm;
+      calls_.push_back({detail::join("prepare for solves ", algorithm), true,
+                        [=, x = x(), y = y()]() -> ReadResult {
+                          const auto p = std::make_shared<PreparedTriangle<double>>(
+                              prepare(exec, upper(t), o));
+                          return [=] {
+                            spsv(exec, 2, transposed(*p), x, y);
+                            return reading(exec, y)();
+                          };
+                        }});
+    }
+    o = options_;
+    const auto p = std::make_shared<PreparedTriangle<double>>(prepare(exec, upper(t), o));
+    add("spsv", y(), [=, x = x(), y = y()] { spsv(exec, 2, lower(t), x, y, o); });
+    add("spsv, prepared", y(), [=, x = x(), y = y()] { spsv(exec, 2, *p, x, y); });
+    add("spsm, prepared", c(), [=, b = b(), c = c()] { spsm(exec, 2, *p, b, c); });
+  }
+
+  void add_sparse_products() {
+    const DefaultExec exec = exec_;
+    const Matrix a = a_;
+    const Options o = options_;
+    const auto coo = to_coo(exec, a);
+    add_matrix("spgemm of COO, with an addend", [=] {
+      return spgemm(exec, 2, coo, a, 3, transposed(a), with_algorithm("row-groups"));
+    });
+    add_matrix("spgemm in two phases", [=] {
+      const auto plan = spgemm_symbolic(exec, coo, a, o);
+      Matrix c = plan.make_result(exec);
+      spgemm_numeric(exec, plan, 2, coo, a, c, o);
+      return c;
+    });
+    add_matrix("spgemm_masked", [=] {
+      Matrix c = copy_to(exec, exec, a);
+      spgemm_masked(exec, 2, a, a, 3, c, o);
+      return c;
+    });
+    add_matrix("spadd", [=] { return spadd(exec, 2, a, 3, transposed(a), o); });
+    add_matrix("spmspv", [=, v = sparse_vector()] { return spmspv(exec, 2, a, v, o); });
+  }
+
+  void add_conversions() {
+    const DefaultExec exec = exec_;
+    const Matrix a = a_;
+    const auto coo = to_coo(exec, a);
+    // Its entries are out of order, and some are repeated.
+    const CooMatrix untidy(a.rows(), a.cols(), coo.col_indices(), coo.col_indices(), coo.values());
+    add_prepare("", untidy, "from COO");
+    add_matrix("to_csr from sorted COO", [=] { return to_csr(exec, coo); });
+    add_matrix("to_csr from any COO", [=] { return to_csr(exec, untidy); });
+    add_matrix("to_csr from a dense View",
+               [=, b = b(), owner = inputs_] { return to_csr(exec, b); });
+    add_matrix("to_csc", [=] { return to_csc(exec, a); });
+    add_matrix("to_coo of a triangle", [=] { return to_coo(exec, lower(a, Diagonal::unit)); });
+    add_matrix("to_bsr", [=] { return to_bsr(exec, a, {2, 2}); });
+    if (suits_ell_) add_matrix("to_ell", [=] { return to_ell(exec, a); });
+    add_matrix("assembly", [=] {
+      const auto plan = assemble_symbolic(exec, untidy);
+      Matrix c = plan.make_result(exec);
+      assemble_numeric(exec, plan, untidy, c);
+      return c;
+    });
+    add_matrix("copy_to", [=] { return copy_to(exec, exec, a); });
+    add("to_dense", c(), [=, thin = to_coo(exec, b()), c = c()] { to_dense(exec, thin, c); });
+  }
+
+  void add_small_operations() {
+    const DefaultExec exec = exec_;
+    const Matrix a = copy_to(exec, exec, a_);
+    const Vector<double> ones = to_device(std::vector<double>(a.rows(), 1));
+    add("validate, scaling and diagonal", y(), [=, y = y()] {
+      validate(exec, a);
+      scale_rows(exec, ones, a);
+      scale_columns(exec, ones, a);
+      diagonal(exec, a, y);
+    });
+    add("sparse vectors", y(), [=, v = sparse_vector(), x = x(), y = y()] {
+      gather(exec, x, v);
+      axpby(exec, dotu(exec, v, x), v, 0, y);
+      rot(exec, v, y, 2, 3);
+      scatter(exec, v, y);
+    });
+  }
+
+  SparseVector<double> sparse_vector() const {
+    std::vector<int> indices(a_.rows() / 3);
+    for (std::size_t k = 0; k < indices.size(); ++k) indices[k] = static_cast<int>(3 * k);
+    return {a_.rows(), to_device(indices), to_device(std::vector<double>(indices.size(), 2))};
+  }
+
+  DefaultExec exec_;
+  Options options_;
+  bool suits_ell_;
+  Matrix a_;
+  Matrix identity_;
+  Vector<double> inputs_;
+  Vector<double> outputs_;
+  std::vector<NamedCall> calls_;
+};
+
+}  // namespace
+
+std::vector<NamedCall> every_call(const DefaultExec& exec, const HostMatrix& pattern,
+                                  Backend backend) {
+  return CallList(exec, pattern, backend).list();
+}
+
+HostMatrix chain_with_a_full_row(std::int64_t rows) {
+  return from_rows(rows, rows, [=](std::int64_t row) {
+    Integers columns(row == 0 ? rows : row + 1 < rows ? 3 : 2);
+    std::iota(columns.begin(), columns.end(), std::max<std::int64_t>(row - 1, 0));
+    return columns;
+  });
+}
+
+}  // namespace spalier::test
