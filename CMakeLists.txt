@@ -46,6 +46,11 @@ endif()
 
 if(SPALIER_SANITIZE)
   set(sanitizer_options -fsanitize=address,undefined -fno-sanitize-recover=all)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # With a check of every pointer written out in line, GCC takes five times as long over the templates.
+    list(APPEND sanitizer_options -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size
+                -fno-sanitize-address-use-after-scope --param=asan-instrumentation-with-call-threshold=0)
+  endif()
 endif()
 
 # spalier_sources(<target> <group> <source>...). With CMAKE_UNITY_BUILD a group is compiled as one file,

@@ -76,7 +76,11 @@ void print_table(const std::vector<Problem>& problems) {
     if (Tpetra::getDefaultComm()->getRank() == 0)
       std::fputs(detail::join(parts...).c_str(), stdout);
   };
-  const auto rounded = [](double number) { char text[32]; std::snprintf(text, sizeof(text), "%.2f", number); return std::string(text); };
+  const auto rounded = [](double number) {
+    char text[32];
+    std::snprintf(text, sizeof(text), "%.2f", number);
+    return std::string(text);
+  };
   print("| Matrix |");
   for (const Form& form : forms) print(" ", form.name, ": Tpetra, ms | Speed-up |");
   double logs[std::size(forms)] = {};

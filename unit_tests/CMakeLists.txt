@@ -10,6 +10,7 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MA
 endif()
 
 add_compile_options(${sanitizer_options})
+set(without_sanitizers $<$<BOOL:${SPALIER_SANITIZE}>:-fno-sanitize=all>)
 
 add_library(spalier-test-support OBJECT main.cpp support/host_matrix.cpp)
 target_include_directories(spalier-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -28,19 +29,23 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   target_link_libraries(spalier-read-fuzzer PRIVATE Spalier::spalier -fsanitize=fuzzer)
 endif()
 
-add_executable(spalier-tests)
-spalier_sources(spalier-tests untyped
+# The sweeps and their references know no types, and hold none of the library's kernels.
+add_library(spalier-sweeps OBJECT)
+target_link_libraries(spalier-sweeps PUBLIC spalier-test-support)
+target_compile_definitions(spalier-sweeps PUBLIC SPALIER_TEST_ALL_TYPES=$<BOOL:${SPALIER_TEST_ALL_TYPES}>)
+target_compile_options(spalier-sweeps PRIVATE ${without_sanitizers})
+spalier_sources(spalier-sweeps untyped
   support/dense_products.cpp support/harness.cpp support/host_dense.cpp support/host_formats.cpp
   support/host_triangles.cpp support/random_patterns.cpp support/solves.cpp support/sparse_products.cpp
   batch_sweep_test.cpp convert_sweep_test.cpp dense_cases_test.cpp format_sweep_test.cpp sddmm_sweep_test.cpp
   solve_cases_test.cpp solve_sweep_test.cpp spgemm_sweep_test.cpp spmm_sweep_test.cpp spmv_cases_test.cpp
   spmv_sweep_test.cpp vector_sweep_test.cpp vendor_rules_test.cpp)
+
+add_executable(spalier-tests support/sparse_combinations.cpp)
+target_link_libraries(spalier-tests PRIVATE spalier-sweeps spalier-test-support)
 if(SPALIER_HAS_CUSPARSE OR SPALIER_HAS_ROCSPARSE)
   spalier_sources(spalier-tests vendor vendor_calls_test.cpp)
 endif()
-target_sources(spalier-tests PRIVATE support/sparse_combinations.cpp)
-target_link_libraries(spalier-tests PRIVATE spalier-test-support)
-target_compile_definitions(spalier-tests PRIVATE SPALIER_TEST_ALL_TYPES=$<BOOL:${SPALIER_TEST_ALL_TYPES}>)
 
 # spalier_test_types(<name> <spaces> "<matrix>, <x>, <z>, <y>, <index>, <offset>")
 function(spalier_test_types name spaces types)
@@ -48,8 +53,8 @@ function(spalier_test_types name spaces types)
   set(file ${CMAKE_CURRENT_BINARY_DIR}/combinations/${name}.cpp)
   target_sources(spalier-tests PRIVATE ${file})
   # The further types share their code with the first two, and would take too long to instrument.
-  if(SPALIER_SANITIZE AND spaces STREQUAL "DefaultExec")
-    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  if(spaces STREQUAL "DefaultExec")
+    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS ${without_sanitizers})
   endif()
 endfunction()
 spalier_test_types(double SPALIER_TEST_SPACES "double, double, double, double, int, int")
@@ -68,7 +73,7 @@ if(SPALIER_TEST_ALL_TYPES)
   endif()
 endif()
 
-# The tests above know no types. These call the library as a user does.
+# These call the library as a user does.
 spalier_sources(spalier-tests typed
   support/every_call.cpp allocation_test.cpp convert_interface_test.cpp core_test.cpp dense_interface_test.cpp
   formats_test.cpp growth_test.cpp huge_test.cpp precision_test.cpp prepare_test.cpp solve_interface_test.cpp

@@ -6,7 +6,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 add_library(spalier-doc-samples OBJECT ${CMAKE_CURRENT_BINARY_DIR}/doc_samples.cpp)
 target_include_directories(spalier-doc-samples PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spalier-doc-samples PRIVATE Spalier::spalier)
-target_compile_options(spalier-doc-samples PRIVATE -O0 -w $<$<BOOL:${SPALIER_SANITIZE}>:-fno-sanitize=all>)
+target_compile_options(spalier-doc-samples PRIVATE -O0 -w ${without_sanitizers})
 
 set(source "#include \"support/sample_operands.hpp\"\n")
 set(count 0)

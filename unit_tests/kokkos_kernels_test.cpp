@@ -45,7 +45,8 @@ TEST(KokkosKernels, TheWayBackSharesTheViewsAndKeepsThemAlive) {
   EXPECT_EQ(to_host(theirs.graph.entries), (std::vector{0, 2, 1, 2}));
   EXPECT_EQ(to_host(theirs.graph.row_map), (std::vector{0, 2, 2, 4}));
   EXPECT_EQ(std::tuple(theirs.numRows(), theirs.numCols(), theirs.nnz()), std::tuple(3, 3, 4));
-  EXPECT_EQ(as_crs_matrix(CsrMatrix(2, 5, Vector<int>(), Vector<int>(), Vector<double>())).numRows(), 2);
+  EXPECT_EQ(
+      as_crs_matrix(CsrMatrix(2, 5, Vector<int>(), Vector<int>(), Vector<double>())).numRows(), 2);
   EXPECT_TRUE(throws(ErrorCode::invalid_value, "counts from 1",
                      [] { as_crs_matrix(on_device(small_matrix(), Base::one)); }));
 }

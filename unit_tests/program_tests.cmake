@@ -117,7 +117,7 @@ function(spalier_replay_test example operations)
 endfunction()
 spalier_replay_test(ilu_bicgstab "spmv spsv" example/convection.mtx)
 spalier_replay_test(graph_attention "spmm sddmm" example/citations.mtx)
-spalier_replay_test(galerkin_product "spgemm convert" example/convection.mtx)
+spalier_replay_test(galerkin_product spgemm example/convection.mtx)
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(TARGET spalier-bench AND Python3_FOUND)

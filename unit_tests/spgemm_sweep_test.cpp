@@ -77,6 +77,14 @@ const std::vector<FactorPair>& awkward_factors() {
         rows_of_sizes("a team's, and dense", {9000, 3}, 5, 3, 10'000),
         rows_of_sizes("several windows", {20'000, 600}, 150, 2, 700'000),
         rows_of_sizes("a long row of A", {50, 3000}, 4500, 2, 5000),
+        {"rows that are very long in both A and C",
+         from_rows(
+             4, 17'000,
+             [&](std::int64_t row) { return scattered(dice, row == 2 ? 3 : 16'500, 17'000); }),
+         from_rows(17'000, 40'000,
+                   [&](std::int64_t row) {
+                     return scattered(dice, row % 5000 == 1 ? 3000 : row % 3, 40'000);
+                   })},
         rows_of_sizes("far wider than it has entries", {3, 40, 600}, 10, 2, (1LL << 31) - 2),
         rows_of_sizes("several lists", {15'000}, 20, 2, 1 << 26),
         {"a cluster among far columns", from_dense({{1, 1, 1}}),

@@ -49,4 +49,8 @@ inline constexpr int resident_pattern_groups = 40;
 inline constexpr int resident_team_groups = 32;
 inline constexpr int resident_value_groups = 40;
 
+/// A hub has more entries than so many tiles, in both A and C.
+inline constexpr int tiles_of_a_hub = 32;
+inline constexpr int groups_on_a_chunk = 32;
+
 }  // namespace spalier::detail::spgemm_tuning

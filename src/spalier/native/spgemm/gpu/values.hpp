@@ -11,10 +11,11 @@
 // atomically.
 //
 // Two lanes may meet at one sum, which is then added atomically. For the same bits on every run,
-// the segments add in turn instead; no segment has a column twice. There are then no slices.
+// the segments add in turn instead; no segment has a column twice. There are then no slices,
+// and the tiles sum the hubs (hub_values.hpp) too.
 #pragma once
 
-#include <spalier/native/spgemm/gpu/segments.hpp>
+#include <spalier/native/spgemm/gpu/hub_values.hpp>
 #include <spalier/portable/launch.hpp>
 #include <spalier/portable/memory.hpp>
 #include <spalier/portable/scratch_atomics.hpp>
@@ -49,6 +50,7 @@ struct SumTiles : GroupKernel {
   int tile;
   Divisor slices;
   std::int64_t slice_entries;
+  std::int64_t hub_length;
   bool is_reproducible;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
@@ -95,7 +97,8 @@ struct SumTiles : GroupKernel {
     const std::int64_t a_begin = p.a.offsets[row] + skipped;
     const std::int64_t in_slice =
         max<std::int64_t>(0, min(p.a.offsets[next] - a_begin, slice_entries));
-    const std::int64_t length = max(begin, 0) < min(end, count) ? in_slice : 0;
+    const bool is_mine = max(begin, 0) < min(end, count) && !is_hub(p, row, hub_length);
+    const std::int64_t length = is_mine ? in_slice : 0;
     const std::int64_t through = L::running_sum(length);
     const std::int64_t shift = a_begin - (through - length);
 
@@ -216,8 +219,16 @@ void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
   const int slices = static_cast<int>(max<std::int64_t>(1, min(longest / slice_entries, most)));
   if (slices > 1)
     for_each("spalier::spgemm::scale", exec, p.c.nnz, ScaleSums<Sum>{p.beta, p.values});
-  for_each_group("spalier::spgemm::sum_tiles", exec, tiles * slices,
-                 Kernel{{}, p, tile, Divisor(slices), divide_up(longest, slices), reproducible});
+  using Hubs = SumHubs<Exec, Sum, Index>;
+  const std::int64_t hub_length =
+      reproducible ? longest : tuning::tiles_of_a_hub * Kernel::largest_tile;
+  static_assert(tuning::tiles_of_a_hub * Kernel::largest_tile >= Hubs::chunk);
+  for_each_group(
+      "spalier::spgemm::sum_tiles", exec, tiles * slices,
+      Kernel{{}, p, tile, Divisor(slices), divide_up(longest, slices), hub_length, reproducible});
+  if (min(longest, p.c.nnz) > hub_length)
+    for_each_group("spalier::spgemm::sum_hubs", exec,
+                   divide_up(p.a.nnz, Hubs::chunk) * Hubs::sharers, Hubs{{}, p, hub_length});
 }
 
 }  // namespace spalier::detail
