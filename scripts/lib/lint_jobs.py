@@ -23,6 +23,8 @@ MAIN_FILE_CHECKS = "-*,misc-unused-using-decls,misc-unused-alias-decls,readabili
 MAIN_FILE_SUBJECTS = re.compile(r"\busing\s+(?!namespace\b)[^=;]+;|\bnamespace\s+\w+\s*=|^\s*#\s*if", re.MULTILINE)
 # What hipcc adds by itself, for a clang-tidy that is to read the host's side of a file.
 HIP_ARGUMENTS = ["-x", "hip", "--cuda-host-only", "-nogpulib", "--rocm-path=/usr"]
+# GCC's own options, and the sanitizers, which change nothing that is checked.
+IGNORED_ARGUMENT = re.compile(r"-Wno-restrict$|--param=|-f(no-)?sanitize")
 
 Words = list[str]
 
@@ -34,6 +36,7 @@ def compiled_files(build: Path) -> list[tuple[str, Path, Words]]:
         compiler, *words, _, output, _, file = shlex.split(command["command"])
         if not Path(command["directory"], output).exists():
             continue
+        words = [word for word in words if not IGNORED_ARGUMENT.match(word)]
         if compiler.endswith("hipcc"):
             words = [*HIP_ARGUMENTS, *(word for word in words if "amdgpu" not in word and "gpu-rdc" not in word)]
         target = re.findall(r"([^/]+)\.dir/", output)[0]

@@ -180,7 +180,7 @@ auto evaluate(const Exec& exec, const ProductExpression<Alpha, Left, Right>& pro
   using Memory = typename Exec::memory_space;
   static_assert(detail::view_rank<Dense>() <= 2,
                 "spalier::evaluate takes no batches; allocate their result, and use into");
-  const auto result = [&] {
+  auto result = [&] {
     if constexpr (detail::view_rank<Dense>() == 1) {
       return detail::allocate_view<Value, Memory>("spalier::evaluate", product.left.rows());
     } else {

@@ -1,5 +1,7 @@
 // A target for libFuzzer (see scripts/fuzz). Whatever the bytes, the reader throws an Error, or
 // gives a valid matrix that survives writing and reading bit for bit.
+#include "read_fuzzer.hpp"
+
 #include "../support/memory_cap.hpp"
 
 #include <spalier/io/matrix_market.hpp>
@@ -39,7 +41,6 @@ void try_reading(const std::string& bytes) {
 }  // namespace
 }  // namespace spalier::test
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (!Kokkos::is_initialized()) {
     Kokkos::initialize();

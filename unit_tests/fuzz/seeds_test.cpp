@@ -1,12 +1,11 @@
 // The fuzzer's target on its seeds, whole and damaged, with any compiler.
+#include "read_fuzzer.hpp"
+
 #include <gtest/gtest.h>
 
 #include <filesystem>
 #include <fstream>
 #include <random>
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 namespace spalier::test {
 namespace {

@@ -56,9 +56,9 @@ class Ledger {
     }
     // Kokkos calls the hook once it has the memory, which nothing owns yet.
     failed_ = label;
-    space == Kokkos::HostSpace::name()
-        ? Kokkos::HostSpace().deallocate(const_cast<void*>(address), bytes)
-        : DefaultExec::memory_space().deallocate(const_cast<void*>(address), bytes);
+    const auto free_in = [&](auto memory) { memory.deallocate(const_cast<void*>(address), bytes); };
+    if (space == Kokkos::HostSpace::name()) free_in(Kokkos::HostSpace());
+    if (space != Kokkos::HostSpace::name()) free_in(DefaultExec::memory_space());
     throw std::bad_alloc();
   }
 

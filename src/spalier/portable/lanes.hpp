@@ -174,8 +174,9 @@ struct Lanes : LanePrimitives<Exec> {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T shuffle(T value, [[maybe_unused]] int from) {
     if constexpr (width > 1) {
-      static_assert(sizeof(T) % sizeof(std::uint32_t) == 0);
-      std::uint32_t words[sizeof(T) / sizeof(std::uint32_t)];
+      constexpr std::size_t word_bytes = sizeof(std::uint32_t);
+      static_assert(sizeof(T) % word_bytes == 0);
+      std::uint32_t words[sizeof(T) / word_bytes];
       memcpy(words, &value, sizeof(T));
       SPALIER_UNROLL
       for (std::uint32_t& word : words) word = Primitives::shuffle_word(word, from);
