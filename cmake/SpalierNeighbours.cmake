@@ -2,9 +2,9 @@
 # library does: Kokkos::kokkoskernels, Eigen3::Eigen, spalier-tpetra and spalier-solvers (Belos and Ifpack2).
 
 find_package(Eigen3 QUIET NO_MODULE)
-if(TARGET Eigen3::Eigen AND Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
-  # Eigen 3.4 marks defaulted functions as device code, which nvcc warns of.
-  target_compile_options(Eigen3::Eigen INTERFACE "SHELL:-Xcudafe --diag_suppress=20012")
+if(TARGET Eigen3::Eigen AND Kokkos_ENABLE_CUDA)
+  # Eigen runs on the host alone here, and nvcc warns of its device code.
+  target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_NO_CUDA)
 endif()
 
 # Only a package that was installed with this Kokkos was built against it.
