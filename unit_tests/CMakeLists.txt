@@ -92,11 +92,6 @@ elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
     target_compile_features(spalier-lockstep PRIVATE cxx_std_17)
     target_sources(spalier-tests PRIVATE support/wavefront_combination.cpp)
     target_link_libraries(spalier-tests PRIVATE spalier-lockstep)
-    # These are too slow in the simulation.
-    set(slow_on_wavefronts *Real* *MoreMembersThanAGrid* *.EveryPatternGivesTheExactSolution* *.EveryPatternGivesTheExactProduct*
-                           *EveryWidth* *AReproducibleProduct* *ManyFullTiles*)
-    list(JOIN slow_on_wavefronts ":" slow_on_wavefronts)
-    add_test(NAME wavefronts COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*Wavefront*-${slow_on_wavefronts})
   endif()
 endif()
 
@@ -128,18 +123,7 @@ endif()
 
 add_test(NAME io COMMAND spalier-io-tests --gtest_brief=1)
 add_test(NAME interop COMMAND spalier-interop-tests --gtest_brief=1)
-add_test(NAME unit COMMAND spalier-tests --gtest_brief=1 --gtest_filter=-*Wavefront*)
-if(Kokkos_ENABLE_OPENMP)
-  # spalier_thread_test(<threads> <filter>). Each number of threads cuts the work in other places.
-  function(spalier_thread_test threads filter)
-    add_test(NAME unit_on_${threads}_threads COMMAND spalier-tests --gtest_brief=1 --gtest_filter=*Random*OpenMP*${filter})
-    set_tests_properties(unit_on_${threads}_threads PROPERTIES ENVIRONMENT
-                         "OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;SPALIER_TEST_SEED=${threads}000")
-  endfunction()
-  spalier_thread_test(1 "")
-  spalier_thread_test(2 "")
-  spalier_thread_test(7 ":*OpenMP_double:On/Sweep*OpenMP_complex_double:On/SolveSweep*OpenMP_complex_double:RepeatedSolve*:SparseProducts.TheWorkspace*-*Real*:*LargeSpmm*:*LargeSolve*:*EveryOther*")
-endif()
+include(selections.cmake)
 
 include(compile_tests.cmake)
 include(doc_samples.cmake)

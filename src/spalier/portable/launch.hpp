@@ -68,6 +68,15 @@ struct TeamMember {
   Shared& shared;
 };
 
+/// Kokkos launches a block per team, but wraps the call in a loop over the league. Left standing,
+/// that loop has the compiler hoist values out of it, until registers spill. An exit instruction
+/// always removes it, but costs a short kernel up to 10%. A hint costs nothing, but the compiler
+/// may not take it in a long one. A kernel asks for the hint with `using IsShort = void`.
+template <class Kernel, class = void>
+inline constexpr bool is_short_kernel = false;
+template <class Kernel>
+inline constexpr bool is_short_kernel<Kernel, typename Kernel::IsShort> = true;
+
 template <class Exec, class Kernel>
 struct GroupLauncher {
   Kernel kernel;
@@ -75,12 +84,17 @@ struct GroupLauncher {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    run(team);
 #ifdef __CUDA_ARCH__
-    // Kokkos launches a block per team, but wraps the call in a loop over the league. Left
-    // standing, that loop has the compiler hoist values out of it, until registers spill.
-    asm volatile("exit;");
-    __builtin_unreachable();
+    if constexpr (is_short_kernel<Kernel>) {
+      __builtin_assume(static_cast<int>(team.league_rank() + gridDim.x) >= team.league_size());
+      run(team);
+    } else {
+      run(team);
+      asm volatile("exit;");
+      __builtin_unreachable();
+    }
+#else
+    run(team);
 #endif
   }
 

@@ -50,6 +50,7 @@ struct Bins {
 
 template <class Exec, class Value, class Index, class Ops>
 struct BinProduct {
+  using IsShort = void;
   using L = Lanes<Exec>;
   using Sum = typename Ops::Sum;
   static constexpr int unroll = gpu_tuning::bin_unroll;

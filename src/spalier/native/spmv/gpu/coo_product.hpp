@@ -17,6 +17,7 @@ namespace spalier::detail {
 
 template <class Exec, class Value, class Index, class Ops, class Sums>
 struct CooProduct {
+  using IsShort = void;
   using L = Lanes<Exec>;
   using Sum = typename Ops::Sum;
   using X = typename Ops::X;

@@ -10,6 +10,7 @@ namespace spalier::detail {
 
 template <class Exec, class Value, class Index, class Ops, bool has_slices, bool has_tiles>
 struct SliceTileProduct {
+  using IsShort = void;
   using Sum = typename Ops::Sum;
   using OfTiles = TileProduct<Exec, Value, Index, Ops>;
 
