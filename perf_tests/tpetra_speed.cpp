@@ -83,6 +83,8 @@ void print_table(const std::vector<Problem>& problems) {
   };
   print("| Matrix |");
   for (const Form& form : forms) print(" ", form.name, ": Tpetra, ms | Speed-up |");
+  print("\n| --- |");
+  for (std::size_t k = 0; k < std::size(forms); ++k) print(" --: | --: |");
   double logs[std::size(forms)] = {};
   for (const Problem& problem : problems) {
     const auto matrix = with_random_values(problem.make());
