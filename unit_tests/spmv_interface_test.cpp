@@ -2,6 +2,8 @@
 #include "support/device.hpp"
 #include "support/expect_error.hpp"
 
+#include <algorithm>
+
 namespace spalier::test {
 namespace {
 
@@ -183,6 +185,45 @@ TYPED_TEST(Spmv, ReproducibleTransposeSpansTheWholeRangeOfDouble) {
   spmv(this->exec_, 1, transposed(a), to_device<double, TypeParam>({1, 1, 1}), 0, this->y_,
        options);
   EXPECT_EQ(to_host(this->y_), (Doubles{0.5e300, 3 * tiny, 0x1p-52}));
+}
+
+// Such columns make a CPU read the indices ahead. These end with their allocation, for a sanitizer
+// to watch.
+TEST(SpmvOnHost, ScatteredColumnsAreNotReadPastTheirEnd) {
+  constexpr std::int64_t cols = 1000003;
+  std::uint64_t state = 1;
+  HostMatrix a = from_rows(30000, cols, [&](std::int64_t row) {
+    std::vector<std::int64_t> columns(row % 29);
+    for (std::int64_t& column : columns) {
+      state = state * 48271 % 2147483647;
+      column = static_cast<std::int64_t>(state % cols);
+    }
+    return columns;
+  });
+  a.values = whole_numbers(a.values.size(), false, 1);
+  const auto reals = [](const Numbers& numbers) {
+    Doubles parts(numbers.size());
+    std::transform(numbers.begin(), numbers.end(), parts.begin(),
+                   [](Number z) { return z.real(); });
+    return parts;
+  };
+  const auto view = [](auto& array) {
+    return Kokkos::View<decltype(array.data()), Kokkos::HostSpace>(array.data(), array.size());
+  };
+  const Numbers x = whole_numbers(cols, false, 2);
+  const Doubles expected = reals(reference_product(2, a, Op::normal, x, 0, Numbers(a.rows)));
+  std::vector<int> offsets(a.offsets.begin(), a.offsets.end());
+  std::vector<int> indices(a.indices.begin(), a.indices.end());
+  Doubles values = reals(a.values);
+  Doubles real_x = reals(x);
+  for (const Base base : {Base::zero, Base::one}) {
+    Doubles y(a.rows, nan);
+    const CsrMatrix matrix(a.rows, cols, view(offsets), view(indices), view(values), base);
+    spmv(Kokkos::DefaultHostExecutionSpace(), 2, matrix, view(real_x), 0, view(y));
+    EXPECT_EQ(y, expected);
+    for (int& offset : offsets) ++offset;
+    for (int& index : indices) ++index;
+  }
 }
 
 TYPED_TEST(Spmv, DiagonalChecksItsOutput) {

@@ -63,8 +63,8 @@ class Pack<double> : public PackBase {
   }
 
   template <class Value, class Vectors>
-  static double product(Value a, const Vectors& v, std::int64_t column) {
-    return a * v.x[column];
+  static double product(Value a, const Vectors& v, std::int64_t base, std::int64_t column) {
+    return a * (v.x + base)[column];
   }
 
  private:
@@ -108,8 +108,8 @@ class Pack<float> : public PackBase {
   void store(float* sums) const { _mm256_storeu_ps(sums, sums_); }
 
   template <class Vectors>
-  static float product(float a, const Vectors& v, std::int64_t column) {
-    return a * v.x[column];
+  static float product(float a, const Vectors& v, std::int64_t base, std::int64_t column) {
+    return a * (v.x + base)[column];
   }
 
  private:

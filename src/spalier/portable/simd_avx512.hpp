@@ -78,8 +78,8 @@ class Pack {
   }
 
   template <class Value, class Vectors>
-  static Real product(Value a, const Vectors& v, std::int64_t column) {
-    return a * v.x[column];
+  static Real product(Value a, const Vectors& v, std::int64_t base, std::int64_t column) {
+    return a * (v.x + base)[column];
   }
 
  private:

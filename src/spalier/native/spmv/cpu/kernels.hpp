@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace spalier::detail {
 
@@ -88,6 +89,7 @@ class CpuKernels {
   using Sum = typename Vectors::Sum;
   using Y = typename Vectors::Y;
   using Slice = CpuSlice<Index>;
+  using Rows = RowShareOnCpu<Value, Index>;
 
  public:
   /// Leaves the sum of each piece in `pieces`, in order.
@@ -122,7 +124,7 @@ class CpuKernels {
     }
   }
 
-  static LooseEnds<Sum> rows(const RowShareOnCpu<Value, Index>& share, const Vectors& vectors) {
+  static LooseEnds<Sum> rows(const Rows& share, const Vectors& vectors) {
     return share.wide_offsets ? rows_with<std::uint64_t>(share, vectors)
                               : rows_with<std::uint32_t>(share, vectors);
   }
@@ -143,10 +145,11 @@ class CpuKernels {
     prefetch_ahead(stream, cpu_tuning::prefetch_distance);
   }
 
-  /// Asks for the x that later steps will gather. Past its slice this reads what are not columns,
-  /// which is harmless: the indices end in enough padding, and a prefetch cannot fault.
-  [[gnu::always_inline]] static void prefetch_x(const Vectors& v, const Index* columns) {
-    for (int lane = 0; lane < cpu_lanes; ++lane) {
+  /// Asks for the x that later steps will gather. The caller sees to it that the indices reach so
+  /// far. They need not be columns, since a prefetch cannot fault.
+  [[gnu::always_inline]] static void prefetch_x(const Vectors& v, const Index* columns,
+                                                int count = cpu_lanes) {
+    for (int lane = 0; lane < count; ++lane) {
       prefetch_ahead(
           v.x,
           static_cast<std::uintptr_t>(columns[cpu_tuning::gather_lookahead + lane]) * sizeof(*v.x));
@@ -198,7 +201,7 @@ class CpuKernels {
       prefetch(values);
       prefetch(columns);
       if constexpr (std::is_same_v<Column, Index>) {
-        if (v.x_stride == 1) prefetch_x(v, columns);
+        if (v.x_stride == 1) prefetch_x(v, columns);  // the indices end in enough padding
       }
       pack.add_gathered(values, v, slice.lowest_column, columns);
     }
@@ -210,8 +213,39 @@ class CpuKernels {
     indices = reinterpret_cast<const unsigned char*>(columns);
   }
 
-  [[gnu::always_inline]] static Sum dot(const RowShareOnCpu<Value, Index>& a, const Vectors& v,
-                                        std::int64_t entry, std::int64_t end) {
+  static bool is_scattered(const Rows& a, const Vectors& v) {
+    const std::int64_t step = (a.last_entry - a.first_entry) / cpu_tuning::scatter_samples;
+    if (v.x_stride != 1 || step <= cpu_tuning::scatter_span) return false;
+    constexpr auto reach = static_cast<std::int64_t>(cpu_tuning::scatter_bytes / sizeof(*v.x));
+    int far_apart = 0;
+    for (int sample = 0; sample < cpu_tuning::scatter_samples; ++sample) {
+      const Index* const at = a.indices + a.first_entry + sample * step;
+      const std::int64_t distance = std::int64_t{at[cpu_tuning::scatter_span]} - at[0];
+      if (distance > reach || distance < -reach) ++far_apart;
+    }
+    return 2 * far_apart > cpu_tuning::scatter_samples;
+  }
+
+  template <bool looks_ahead>
+  [[gnu::always_inline]] static void add_entry(Sum& sum, const Rows& a, const Vectors& v,
+                                               std::int64_t entry) {
+    if constexpr (looks_ahead) prefetch_x(v, a.indices + entry, 1);
+    sum += Pack::product(a.values[entry], v, -a.base, a.indices[entry]);
+  }
+
+  /// Straight code with an exit before each entry. A loop takes a branch for each, which bounds
+  /// short rows.
+  template <bool looks_ahead, int... k>
+  [[gnu::always_inline]] static void add_few(Sum& sum, const Rows& a, const Vectors& v,
+                                             std::int64_t entry, std::int64_t count,
+                                             std::integer_sequence<int, k...> /*most*/) {
+    static_cast<void>(((k < count && (add_entry<looks_ahead>(sum, a, v, entry + k), true)) && ...));
+  }
+
+  template <bool looks_ahead>
+  [[gnu::always_inline]] static Sum dot(const Rows& a, const Vectors& v, std::int64_t entry,
+                                        std::int64_t end) {
+    static_assert(cpu_tuning::shortest_simd_row >= cpu_lanes);
     Sum sum(0);
     prefetch(a.values + entry);
     prefetch(a.indices + entry);
@@ -220,37 +254,56 @@ class CpuKernels {
       for (; entry + cpu_lanes <= end; entry += cpu_lanes) {
         prefetch(a.values + entry);
         prefetch(a.indices + entry);
+        if constexpr (looks_ahead) prefetch_x(v, a.indices + entry);
         pack.add_gathered(a.values + entry, v, -a.base, a.indices + entry);
       }
       Sum sums[cpu_lanes];
       pack.store(sums);
       sum = total(sums);
     }
-    for (; entry < end; ++entry)
-      sum += Pack::product(a.values[entry], v, std::int64_t{a.indices[entry]} - a.base);
+    add_few<looks_ahead>(sum, a, v, entry, end - entry,
+                         std::make_integer_sequence<int, cpu_tuning::shortest_simd_row - 1>());
     return sum;
   }
 
-  template <class Offset>
-  static LooseEnds<Sum> rows_with(const RowShareOnCpu<Value, Index>& share,
-                                  const Vectors& vectors) {
-    const RowShareOnCpu<Value, Index> a = share;
+  [[gnu::noinline]] static Sum loose_end(const Rows& a, const Vectors& v, std::int64_t entry,
+                                         std::int64_t end) {
+    return dot<false>(a, v, entry, end);
+  }
+
+  /// Stores the whole rows [row, last).
+  template <bool looks_ahead, class Offset>
+  [[gnu::noinline]] static void whole_rows(const Rows& share, const Vectors& vectors,
+                                           const Offset* offsets, std::int64_t row,
+                                           std::int64_t last) {
+    const Rows a = share;
     const Vectors v = vectors;
-    const Offset* const row_ends = static_cast<const Offset*>(a.offsets) + 1;
-    LooseEnds<Sum> ends{Sum(0), Sum(0)};
-    std::int64_t row = a.first_row;
-    std::int64_t entry = a.first_entry;
-    if (a.begins_inside_row && row < a.last_row) {
-      entry = static_cast<std::int64_t>(row_ends[row++]) - a.base;
-      ends.head = dot(a, v, a.first_entry, entry);
-    }
-    for (; row < a.last_row; ++row) {
-      const std::int64_t end = static_cast<std::int64_t>(row_ends[row]) - a.base;
-      store(v, row, dot(a, v, entry, end));
+    for (auto entry = static_cast<std::int64_t>(offsets[row]) - a.base; row < last; ++row) {
+      const std::int64_t end = static_cast<std::int64_t>(offsets[row + 1]) - a.base;
+      store(v, row, dot<looks_ahead>(a, v, entry, end));
       entry = end;
     }
-    ends.tail = dot(a, v, entry, a.last_entry);
-    return ends;
+  }
+
+  template <class Offset>
+  static LooseEnds<Sum> rows_with(const Rows& a, const Vectors& v) {
+    const auto* const offsets = static_cast<const Offset*>(a.offsets);
+    const auto begin_of = [&](std::int64_t row) {
+      return static_cast<std::int64_t>(offsets[row]) - a.base;
+    };
+    if (a.first_row == a.last_row) return {Sum(0), loose_end(a, v, a.first_entry, a.last_entry)};
+
+    std::int64_t row = a.first_row;
+    const Sum head = a.begins_inside_row ? loose_end(a, v, a.first_entry, begin_of(++row)) : Sum(0);
+    if (is_scattered(a, v)) {
+      // The last rows do not look ahead, since the indices may end with them.
+      std::int64_t last = a.last_row;
+      while (last > row && begin_of(last) + cpu_tuning::gather_lookahead > a.last_entry) --last;
+      whole_rows<true>(a, v, offsets, row, last);
+      row = last;
+    }
+    whole_rows<false>(a, v, offsets, row, a.last_row);
+    return {head, loose_end(a, v, begin_of(a.last_row), a.last_entry)};
   }
 };
 

@@ -38,9 +38,10 @@ class PortablePack {
     return mask;
   }
 
+  /// One value times the x of base + column.
   template <class Value, class Vectors>
-  static Sum product(const Value& a, const Vectors& v, std::int64_t column) {
-    return multiply<Sum>(conjugate_if(v.conjugate, a), v.x[column * v.x_stride]);
+  static Sum product(const Value& a, const Vectors& v, std::int64_t base, std::int64_t column) {
+    return multiply<Sum>(conjugate_if(v.conjugate, a), v.x[(base + column) * v.x_stride]);
   }
 
   template <class To, class From>
@@ -55,11 +56,11 @@ class PortablePack {
   void add(const Value* a, const Vectors& v, unsigned mask, const ColumnOf& column_of) {
     if (mask == all_lanes) {
       for (int lane = 0; lane < cpu_lanes; ++lane)
-        sums_[lane] += product(a[lane], v, column_of(lane));
+        sums_[lane] += product(a[lane], v, 0, column_of(lane));
       return;
     }
     for (int lane = 0; lane < cpu_lanes; ++lane) {
-      if ((mask >> lane & 1U) != 0) sums_[lane] += product(a[lane], v, column_of(lane));
+      if ((mask >> lane & 1U) != 0) sums_[lane] += product(a[lane], v, 0, column_of(lane));
     }
   }
 
