@@ -3,6 +3,8 @@
 #include "support/expect_error.hpp"
 #include "support/ledger.hpp"
 
+#include <numeric>
+
 namespace spalier::test {
 namespace {
 
@@ -31,6 +33,71 @@ TEST(Allocation, EachOneThatFailsThrowsOutOfMemoryAndTheNextCallWorks) {
       EXPECT_GT(failures, 0);
     }
   }
+}
+
+/// `set_up` gives a call whose workspace is still to be allocated.
+template <class View, class SetUp>
+void expect_all_or_nothing(const View& output, const SetUp& set_up) {
+  const std::vector<double> before = to_host(output);
+  int failures = 0;
+  while (true) {
+    const std::function<void()> call = set_up();
+    const Ledger ledger(failures);
+    if (!throws(ErrorCode::out_of_memory, ": cannot allocate", call)) break;
+    Kokkos::fence();
+    ASSERT_TRUE(to_host(output) == before) << "after allocation " << failures;
+    ++failures;
+  }
+  Kokkos::fence();
+  EXPECT_FALSE(to_host(output) == before);
+  EXPECT_GT(failures, 1);
+}
+
+template <class T>
+auto columns_of_ones(std::int64_t rows, std::int64_t columns) {
+  const Kokkos::View<T**, Kokkos::LayoutLeft> view("ones", rows, columns);
+  overwrite(Vector<T>(view.data(), view.size()), std::vector<T>(view.size(), 1));
+  return view;
+}
+
+TEST(Allocation, AProductInPanelsWritesAllOfCOrNothing) {
+  // A panel of B has 1024 columns. A narrower one cuts these rows into more pieces.
+  constexpr std::int64_t length = 4096;
+  const auto a = on_device(from_rows(4, length, [](std::int64_t /*row*/) {
+    Integers columns(length);
+    std::iota(columns.begin(), columns.end(), 0);
+    return columns;
+  }));
+  const DefaultExec exec;
+  const auto b = columns_of_ones<double>(length, 1024 + 960);
+  const auto c = columns_of_ones<double>(a.rows(), b.extent(1));
+  PreparedMatrix<double> p;
+  expect_all_or_nothing(c, [&] {
+    p = prepare(exec, a, with_algorithm("row-groups"));
+    return [&] { spmm(exec, 1, p, b, 1, c); };
+  });
+}
+
+TEST(Allocation, ASolveInPanelsWritesAllOfXOrNothing) {
+  const auto a = on_device(from_dense({{2, 0}, {1, 4}}));
+  const DefaultExec exec;
+  for (const int columns : {17, 19}) {
+    const auto b = columns_of_ones<float>(2, columns);
+    const auto x = columns_of_ones<double>(2, columns);
+    PreparedTriangle<double> p;
+    expect_all_or_nothing(x, [&] {
+      p = prepare(exec, lower(a), with_algorithm("polled"));
+      return [&] { spsm(exec, 1, p, b, x); };
+    });
+  }
+}
+
+// replay_test.sh also runs the commands that this one logs.
+TEST(EveryCall, GivesTheSameResultsOnFreshOperands) {
+  const std::vector<NamedCall> first = every_call({}, stencil(4));
+  const std::vector<NamedCall> second = every_call({}, stencil(4));
+  for (std::size_t k = 0; k < first.size(); ++k)
+    EXPECT_EQ(first[k].run()(), second[k].run()()) << first[k].name;
 }
 
 TEST(Labels, EveryKernelAndAllocationHasOne) {

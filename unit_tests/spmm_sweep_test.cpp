@@ -1,10 +1,13 @@
 // SpMM on single matrices against the reference, over formats, algorithms, shapes and widths. The
 // adaptors, the side, the layouts and the scalars of each call are drawn from a seed.
 #include "support/dense_products.hpp"
+#include "support/expect_error.hpp"
 #include "support/random_patterns.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace spalier::test {
 namespace {
@@ -27,6 +30,13 @@ class SpmmSweep : public DenseProducts {
       expect_spmm(*harness().load(stored, method, any_base()), method, problem, random_form(dice_),
                   expected);
     }
+  }
+
+  static void expect_small(Subject& subject, const Method& method, const Spmm& problem,
+                           const Form& form, const HostMatrix& a) {
+    const std::string trace = trace_of(
+        [&] { expect_spmm(subject, method, problem, form, problem.reference({a}).items); });
+    EXPECT_TRUE(contains(trace, "(small)")) << trace;
   }
 
   /// The most columns, of a few awkward numbers, that keep a product with `a` quick.
@@ -92,6 +102,33 @@ TEST_P(SpmmSweep, EveryWidthGivesTheExactProductInEachLayout) {
       if (harness().is_cpu && columns > 17) forms = {forms[(m + columns) % 3]};
       for (const Form& form : forms) expect_spmm(*subjects[m], methods[m], problem, form, expected);
     }
+  }
+}
+
+TEST_P(SpmmSweep, EveryShapeOfSmallProductIsExact) {
+  if (harness().is_cpu) GTEST_SKIP() << "only a GPU has a kernel for small products";
+  // Around the lengths at which a row takes another round, and a team.
+  const Integers lengths{0, 3, 4, 5, 31, 32, 33, 64, 65, 255, 256, 1, 0};
+  for (const std::int64_t rows : {11, 77}) {
+    const HostMatrix a = with_whole_values(from_rows(rows, 300, [&](std::int64_t row) {
+      Integers columns(row < 13 ? lengths[row] : row % 3);
+      std::iota(columns.begin(), columns.end(), row % 40);
+      return columns;
+    }));
+    const Method method = prepared_methods().front();
+    const auto subject = harness().load(csr(a), method, any_base());
+    // One or more tiles in every type, with the last one full or not.
+    for (const std::int64_t columns : {120, 128, 232}) {
+      Spmm problem = whole_spmm(a, any_op(false), columns);
+      if (columns == 128 && rows == 11) problem.beta = 0;
+      expect_small(*subject, method, problem, aligned_form(Lines::rows, Lines::rows, dice_), a);
+    }
+    Spmm unread = whole_spmm(a, Op::normal, 128);
+    unread.alpha = 0;
+    unread.b = filled(1, a.cols, 128, nan);
+    Form form = aligned_form(Lines::rows, Lines::rows, dice_);
+    form.scalars = Scalars::in_views;
+    expect_small(*subject, method, unread, form, a);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host_matrix.hpp"
+#include "settings.hpp"
 
 #include <spalier/spalier.hpp>
 
@@ -72,7 +73,7 @@ void overwrite(const View& view, const std::vector<typename View::value_type>& c
 template <class T, class Exec = DefaultExec>
 Vector<T, Exec> to_device(const std::vector<T>& contents) {
   if (contents.empty()) return {};
-  Vector<T, Exec> view("test", contents.size());
+  Vector<T, Exec> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "test"), contents.size());
   overwrite(view, contents);
   return view;
 }
@@ -138,27 +139,5 @@ inline Options with_algorithm(const std::string& algorithm) {
 
 /// [1 0 2; 0 0 0; 0 3 4], the matrix of many small tests.
 inline HostMatrix small_matrix() { return from_dense({{1, 0, 2}, {0, 0, 0}, {0, 3, 4}}); }
-
-/// Changes the library's settings for one scope.
-class ScopedSettings {
- public:
-  ScopedSettings() = default;
-  ScopedSettings(const ScopedSettings&) = delete;
-  ScopedSettings& operator=(const ScopedSettings&) = delete;
-  ~ScopedSettings() { detail::settings() = saved_; }
-  detail::Settings* operator->() const { return &detail::settings(); }
-
- private:
-  detail::Settings saved_ = detail::settings();
-};
-
-/// What SPALIER_LOG=trace prints during `work`.
-inline std::string trace_of(const std::function<void()>& work) {
-  const ScopedSettings settings;
-  settings->trace = true;
-  testing::internal::CaptureStderr();
-  work();
-  return testing::internal::GetCapturedStderr();
-}
 
 }  // namespace spalier::test

@@ -33,6 +33,7 @@ class CallList {
       add_prepare(algorithm, a_);
     add_sparse_products();
     add_conversions();
+    add_other_formats();
     add_small_operations();
     return calls_;
   }
@@ -181,6 +182,8 @@ class CallList {
     add_matrix("to_csr from any COO", [=] { return to_csr(exec, untidy); });
     add_matrix("to_csr from a dense View",
                [=, b = b(), owner = inputs_] { return to_csr(exec, b); });
+    add_matrix("to_csc from a dense View",
+               [=, b = b(), owner = inputs_] { return to_csc(exec, b); });
     add_matrix("to_csc", [=] { return to_csc(exec, a); });
     add_matrix("to_coo of a triangle", [=] { return to_coo(exec, lower(a, Diagonal::unit)); });
     add_matrix("to_bsr", [=] { return to_bsr(exec, a, {2, 2}); });
@@ -193,6 +196,17 @@ class CallList {
     });
     add_matrix("copy_to", [=] { return copy_to(exec, exec, a); });
     add("to_dense", c(), [=, thin = to_coo(exec, b()), c = c()] { to_dense(exec, thin, c); });
+  }
+
+  void add_other_formats() {
+    const auto add_spmv = [&](const char* name, const auto& a) {
+      add(name, y(),
+          [a, exec = exec_, o = options_, x = x(), y = y()] { spmv(exec, 2, a, x, 0, y, o); });
+    };
+    add_spmv("spmv on CSC", to_csc(exec_, a_));
+    add_spmv("spmv on COO", to_coo(exec_, a_));
+    if (suits_ell_) add_spmv("spmv on ELL", to_ell(exec_, a_));
+    if (a_.rows() % 2 == 0) add_spmv("spmv on BSR", to_bsr(exec_, a_, {2, 2}));
   }
 
   void add_small_operations() {

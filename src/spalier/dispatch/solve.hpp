@@ -83,7 +83,8 @@ void Solve<Exec, Value, Index, Ops>::plain(const Call& call, const Exec& exec,
       const CpuPlainSolve<Exec, Value, Index> solve(call, exec, a, facts, adaptors,
                                                     state.workspace);
       trace([] { return join("native, ", name_of(Algorithm::cpu_serial)); });
-      return solve_as_systems(exec, ops, true, state.workspace, solve);
+      return solve_as_systems(exec, ops, true, state.workspace, solve,
+                              [](std::int64_t /*columns*/) {});
     }
   }
   if (request.backend == Backend::automatic && (a.order != Order::sorted || !ops.alpha.on_host()))

@@ -24,6 +24,13 @@ std::int64_t packed_size(const DenseBatch<const T>& source, int length) {
   return source.members.count() * source.rows * round_up(source.cols, length);
 }
 
+/// How `source` lies in `memory` once it is packed.
+template <class To, class T>
+DenseBatch<To> packed_like(const DenseBatch<const T>& source, int length, T* memory) {
+  const std::int64_t cols = round_up(source.cols, length);
+  return {{memory, source.rows, cols, cols, 1}, {source.members.count(), source.rows * cols}};
+}
+
 /// Whether an operand from which a kernel gathers rows that many times should be packed first.
 template <class T>
 bool is_worth_packing(const DenseBatch<const T>& source, int length, std::int64_t gathers) {
@@ -76,10 +83,10 @@ struct PackRows : GroupKernel {
 /// `memory` holds packed_size elements. The result's rows include their padding, which is zeros.
 template <int length, class Exec, class T>
 DenseBatch<const T> pack_rows(const Exec& exec, const DenseBatch<const T>& source, T* memory) {
-  const std::int64_t rows = source.rows;
-  const std::int64_t cols = round_up(source.cols, length);
+  const DenseBatch<T> target = packed_like<T>(source, length, memory);
+  const std::int64_t rows = target.rows;
+  const std::int64_t cols = target.cols;
   const int count = source.members.count();
-  const DenseBatch<T> target{{memory, rows, cols, cols, 1}, {count, rows * cols}};
   if constexpr (is_cpu<Exec>) {
     const int parts = cpu_parts(exec, packed_size(source, length));
     for_each_part("spalier::dense::pack", exec, parts, [&](int part) {
@@ -101,7 +108,7 @@ DenseBatch<const T> pack_rows(const Exec& exec, const DenseBatch<const T>& sourc
                    std::int64_t{count} * row_blocks.value() * column_blocks.value(),
                    Kernel{{}, source, target, column_blocks, row_blocks});
   }
-  return {{memory, rows, cols, cols, 1}, target.members};
+  return packed_like<const T>(source, length, memory);
 }
 
 }  // namespace spalier::detail

@@ -90,15 +90,17 @@ void solve_panel(const Exec& exec, const Ops& ops, Panel<typename Ops::Sum> b, t
 }
 
 /// Calls solve(system) on the operands themselves if they allow it and `takes_strides`, or else on
-/// each panel.
-template <class Exec, class Ops, class Solve>
+/// each panel. reserve(columns) allocates what `solve` would for a panel of that width.
+template <class Exec, class Ops, class Solve, class Reserve>
 void solve_as_systems(const Exec& exec, const Ops& ops, bool takes_strides, Workspace& workspace,
-                      const Solve& solve) {
+                      const Solve& solve, const Reserve& reserve) {
   using Sum = typename Ops::Sum;
   if constexpr (std::is_same_v<typename Ops::B, Sum> && std::is_same_v<typename Ops::X, Sum>) {
     if (takes_strides && !ops.conjugate_b && !ops.conjugate_x)
       return solve(System<Sum>{ops.alpha, ops.b, ops.x, ops.conjugate_values});
   }
+  // A narrower last panel has other needs, and a lack of memory must leave X as it was.
+  if (const std::int64_t rest = ops.x.cols % staged_panel_columns; rest > 0) reserve(rest);
   const std::int64_t rows = ops.x.rows;
   for (std::int64_t first = 0; first < ops.x.cols; first += staged_panel_columns) {
     const int width = static_cast<int>(min<std::int64_t>(staged_panel_columns, ops.x.cols - first));

@@ -42,14 +42,16 @@ class TriangleLayout {
   void solve(const Exec& exec, const Value* values, const Ops& ops) const {
     const bool takes_strides =
         by_steps_ ? is_solved_unstaged(ops.b, ops.x) : suits_levels(ops.b) && suits_levels(ops.x);
-    solve_as_systems(exec, ops, takes_strides, workspace_,
-                     [&](const System<typename Ops::Sum>& system) {
-                       if constexpr (is_cpu<Exec>) {
-                         if (by_steps_)
-                           return solve_by_steps(exec, *by_steps_, values, system, workspace_);
-                       }
-                       solve_by_levels(exec, *by_levels_, values, system, cells_);
-                     });
+    using Sum = typename Ops::Sum;
+    const auto solve_system = [&](const System<Sum>& system) {
+      if constexpr (is_cpu<Exec>) {
+        if (by_steps_) return solve_by_steps(exec, *by_steps_, values, system, workspace_);
+      }
+      solve_by_levels(exec, *by_levels_, values, system, cells_);
+    };
+    solve_as_systems(exec, ops, takes_strides, workspace_, solve_system, [&](std::int64_t columns) {
+      if (by_levels_) reserve_for_levels<Sum>(exec, *by_levels_, columns, cells_);
+    });
   }
 
  private:

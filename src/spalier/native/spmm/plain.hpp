@@ -7,6 +7,7 @@
 #include <spalier/native/spmm/cpu/scatter_product.hpp>
 #include <spalier/native/spmm/gpu/gather_product.hpp>
 #include <spalier/native/spmm/gpu/scatter_product.hpp>
+#include <spalier/native/spmm/gpu/small_product.hpp>
 #include <spalier/native/spmm/row_survey.hpp>
 
 namespace spalier::detail {
@@ -43,6 +44,7 @@ class NativeSpmm {
   std::string describe() const {
     return join(name_of(method_.algorithm), method_.scatters(a_.format) ? " (scattering)"
                                             : packs_                    ? " (packing B)"
+                                            : is_small()                ? " (small)"
                                                                         : "");
   }
 
@@ -51,32 +53,54 @@ class NativeSpmm {
       if (ops_.alpha_is_zero() && for_cpu()) return scale_matrix(exec, ops_);
     }
     if (method_.scatters(a_.format)) return scatter(exec, workspace);
-    const std::int64_t column_bytes =
-        ops_.b.rows * ops_.b.members.count() * std::int64_t{sizeof(B)};
-    for_each_panel(ops_, packs_ ? panel_width(column_bytes, least_panel) : ops_.c.cols,
-                   [&](Ops panel) {
-                     if (packs_) {
-                       panel.b = pack_rows<length>(
-                           exec, panel.b, workspace.spare<B>(exec, packed_size(panel.b, length)));
-                     }
-                     gather(exec, panel, workspace);
-                   });
+    if (packs_) return gather_in_panels(exec, workspace);
+    if constexpr (!is_cpu<Exec>) {
+      if (is_small()) {
+        return multiply_small(exec, a_.template with_values_as<Format::csr>(), *hints_.long_rows,
+                              ops_);
+      }
+    }
+    gather(exec, ops_, workspace);
   }
 
  private:
   bool for_cpu() const { return method_.algorithm == Algorithm::cpu_rows; }
 
+  bool is_small() const { return hints_.long_rows && is_small_product<Exec>(hints_.rows, ops_); }
+
+  /// Calls use(the matrix as the GPU's kernel sees it).
+  template <class Use>
+  void with_lines(const Use& use) const {
+    using Sharing = SharingRows<Value, Index>;
+    if (a_.format == Format::bsr) return use(Sharing(a_));
+    if (hints_.bundles)
+      return use(Sharing(a_.template with_values_as<Format::csr>(), *hints_.bundles));
+    use(SingleRows<Value, Index>(a_, hints_.rows));
+  }
+
   void gather(const Exec& exec, const Ops& ops, Workspace& workspace) const {
     if constexpr (is_cpu<Exec>) {
       if (for_cpu()) return cpu_gather_rows(exec, a_, ops);
     }
-    using Sharing = SharingRows<Value, Index>;
-    if (a_.format == Format::bsr) return gather_rows(exec, Sharing(a_), ops, workspace);
-    if (hints_.bundles) {
-      return gather_rows(exec, Sharing(a_.template with_values_as<Format::csr>(), *hints_.bundles),
-                         ops, workspace);
+    with_lines([&](const auto& lines) { gather_rows(exec, lines, ops, workspace); });
+  }
+
+  void gather_in_panels(const Exec& exec, Workspace& workspace) const {
+    const std::int64_t columns = ops_.c.cols;
+    const std::int64_t column_bytes =
+        ops_.b.rows * ops_.b.members.count() * std::int64_t{sizeof(B)};
+    const std::int64_t width = min(columns, panel_width(column_bytes, least_panel));
+    B* const packed = workspace.spare<B>(exec, packed_size(ops_.b.columns(0, width), length));
+    // A narrower last panel may need more workspace, whose lack must leave C as it was.
+    if (const std::int64_t rest = columns % width; rest > 0 && !for_cpu()) {
+      Ops last = ops_.panel(columns - rest, rest);
+      last.b = packed_like<const B>(last.b, length, packed);
+      with_lines([&](const auto& lines) { reserve_for_gather(exec, lines, last, workspace); });
     }
-    gather_rows(exec, SingleRows<Value, Index>(a_, hints_.rows), ops, workspace);
+    for_each_panel(ops_, width, [&](Ops panel) {
+      panel.b = pack_rows<length>(exec, panel.b, packed);
+      gather(exec, panel, workspace);
+    });
   }
 
   void scatter(const Exec& exec, Workspace& workspace) const {

@@ -1,9 +1,10 @@
-// What `prepare` finds out about the rows of a CSR copy for SpMM on a GPU: how long the longest is,
-// whether neighbours have neighbouring columns, and which have the same columns and can be bundled.
+// What `prepare` finds out about the rows of a CSR copy for SpMM on a GPU: which are long, whether
+// neighbours have neighbouring columns, and which have the same columns and can be bundled.
 #pragma once
 
 #include <spalier/native/pattern/longest_row.hpp>
 #include <spalier/native/spmm/gpu/lines.hpp>
+#include <spalier/native/spmm/gpu/long_rows.hpp>
 #include <spalier/portable/scan.hpp>
 
 #include <optional>
@@ -25,6 +26,7 @@ template <class Index>
 struct RowHints {
   LineCounts rows;
   std::optional<BundlesRef<Index>> bundles = {};
+  std::optional<LongRowsRef<Index>> long_rows = {};  ///< of a small matrix without bundles
 
   /// What is known without a survey, of the arrays as they are.
   static RowHints of(const Outline& a) {
@@ -104,8 +106,11 @@ class RowSurvey {
     Kokkos::parallel_scan("spalier::bundles::count", windows, List{a, repeats.data(), {}, nullptr},
                           counts);
     const LineCounts lines{counts[List::bundles], counts[List::entries], hints_.rows.longest};
-    if (!keeps_bundles && 100 * lines.entries > survey_tuning::bundled_loads_percent * a.nnz)
+    if (!keeps_bundles && 100 * lines.entries > survey_tuning::bundled_loads_percent * a.nnz) {
+      if (LongRows<Index>::suit(a))
+        hints_.long_rows = long_rows_.emplace(exec, a, lines.longest).ref();
       return;
+    }
     offsets_ = PositionArray("spalier::bundles::offsets", exec, lines.lines + 1, lines.entries);
     first_rows_ = allocate<Index>("spalier::bundles::first_rows", exec, lines.lines + 1);
     Kokkos::parallel_scan("spalier::bundles::list", windows,
@@ -114,7 +119,9 @@ class RowSurvey {
   }
 
   const RowHints<Index>& hints() const { return hints_; }
-  std::int64_t bytes() const { return offsets_.bytes() + first_rows_.bytes(); }
+  std::int64_t bytes() const {
+    return offsets_.bytes() + first_rows_.bytes() + (long_rows_ ? long_rows_->bytes() : 0);
+  }
 
   std::string describe() const {
     return join(
@@ -128,6 +135,7 @@ class RowSurvey {
   RowHints<Index> hints_;
   PositionArray offsets_;
   Array<Index> first_rows_;
+  std::optional<LongRows<Index>> long_rows_;
 };
 
 }  // namespace spalier::detail

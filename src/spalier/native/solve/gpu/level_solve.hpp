@@ -219,20 +219,30 @@ struct SolveTasks : GroupKernel {
   }
 };
 
+template <class Sum>
+inline constexpr int solve_tile_columns = solve_tuning::tile_bytes / sizeof(Sum);
+
+/// The cells for the next launch of a solve that has `left` of `all` its columns to go, in tiles of
+/// `columns`.
+template <class Sum, int columns, class Exec, class Index>
+Bands next_bands(const Exec& exec, const LevelLayout<Exec, Index>& layout, std::int64_t left,
+                 std::int64_t all, CellStore& store) {
+  const std::int64_t tiles = divide_up(all, columns);
+  const int shift = floor_log2(2 * min<std::int64_t>(tiles, solve_tuning::band_tiles) - 1);
+  return store.bands(exec, layout.arrays().slots, sizeof(Cell<Sum, columns>), shift, layout.jobs(),
+                     divide_up(left, columns << shift));
+}
+
 template <int columns, class Exec, class Value, class Index, class Sum>
 void solve_tiles(const Exec& exec, const LevelLayout<Exec, Index>& layout, const Value* values,
                  const System<Sum>& system, CellStore& store) {
   using Kernel = SolveTasks<Exec, Value, Index, Sum, columns>;
   constexpr int groups = Kernel::Member::groups;
   const TaskArrays<Index> t = layout.arrays();
-  const std::int64_t tiles = divide_up(system.x.cols, columns);
-  const int shift = floor_log2(2 * min<std::int64_t>(tiles, solve_tuning::band_tiles) - 1);
-
   for (std::int64_t first = 0; first < system.x.cols;) {
     const Bands bands =
-        store.bands(exec, t.slots, sizeof(typename Kernel::Unknowns), shift, layout.jobs(),
-                    divide_up(system.x.cols - first, columns << shift));
-    const std::int64_t teams = std::int64_t{bands.count.value()} << shift;
+        next_bands<Sum, columns>(exec, layout, system.x.cols - first, system.x.cols, store);
+    const std::int64_t teams = std::int64_t{bands.count.value()} << bands.tile_shift;
     const std::int64_t width = min(teams * columns, system.x.cols - first);
     const std::int64_t* const level_tasks = layout.level_tasks();
     Kernel kernel{{}, t, values, system.columns(first, width), bands, level_tasks == nullptr, 0, 0};
@@ -258,9 +268,19 @@ bool suits_levels(const StridedMatrix<T>& operand) {
 template <class Exec, class Value, class Index, class Sum>
 void solve_by_levels(const Exec& exec, const LevelLayout<Exec, Index>& layout, const Value* values,
                      const System<Sum>& system, CellStore& store) {
-  constexpr int tile_columns = solve_tuning::tile_bytes / sizeof(Sum);
   if (system.x.cols == 1) return solve_tiles<1>(exec, layout, values, system, store);
-  solve_tiles<tile_columns>(exec, layout, values, system, store);
+  solve_tiles<solve_tile_columns<Sum>>(exec, layout, values, system, store);
+}
+
+/// Allocates what solve_by_levels would for that many columns.
+template <class Sum, class Exec, class Index>
+void reserve_for_levels(const Exec& exec, const LevelLayout<Exec, Index>& layout,
+                        std::int64_t columns, CellStore& store) {
+  if (columns == 1) {
+    next_bands<Sum, 1>(exec, layout, columns, columns, store);
+  } else {
+    next_bands<Sum, solve_tile_columns<Sum>>(exec, layout, columns, columns, store);
+  }
 }
 
 }  // namespace spalier::detail

@@ -303,20 +303,21 @@ struct GatherRows {
 };
 
 template <class Strip, class Exec, class Lines, class Ops>
-void gather_in_strips(const Exec& exec, const Lines& a, const Ops& ops, const Tiling<Exec>& tiling,
-                      Workspace& workspace) {
-  for_each_group("spalier::spmm::gather", exec, tiling.lane_groups(),
-                 GatherRows<Exec, Lines, Ops, Strip>{
-                     a,
-                     ops,
-                     tiling,
-                     {exec, workspace, tiling.pieces(), 1 << tiling.lanes_log2},
-                     ops.c.is_in_chunks_of(Strip::length),
-                     !ops.beta.on_host() || ops.beta.value != typename Ops::Sum(0)});
+GatherRows<Exec, Lines, Ops, Strip> gather_kernel(const Exec& exec, const Lines& a, const Ops& ops,
+                                                  const Tiling<Exec>& tiling,
+                                                  Workspace& workspace) {
+  return {a,
+          ops,
+          tiling,
+          {exec, workspace, tiling.pieces(), 1 << tiling.lanes_log2},
+          ops.c.is_in_chunks_of(Strip::length),
+          !ops.beta.on_host() || ops.beta.value != typename Ops::Sum(0)};
 }
 
-template <class Exec, class Lines, class Ops>
-void gather_rows(const Exec& exec, const Lines& a, const Ops& ops, Workspace& workspace) {
+/// Calls use(the kernel for this product), once that has its workspace.
+template <class Exec, class Lines, class Ops, class Use>
+void with_gather_kernel(const Exec& exec, const Lines& a, const Ops& ops, Workspace& workspace,
+                        const Use& use) {
   using Strips = spmm_tuning::Strips<typename Lines::Value, typename Lines::Index,
                                      typename Ops::Sum, Lines::height>;
   const ProductSize size{a.counts(),
@@ -330,12 +331,25 @@ void gather_rows(const Exec& exec, const Lines& a, const Ops& ops, Workspace& wo
   const StripKind kind = choose_strip(size);
   const auto run = [&](auto strip) {
     using Strip = decltype(strip);
-    gather_in_strips<Strip>(exec, a, ops, Tiling<Exec>::template choose<Strip>(size, kind),
-                            workspace);
+    use(gather_kernel<Strip>(exec, a, ops, Tiling<Exec>::template choose<Strip>(size, kind),
+                             workspace));
   };
   if (kind == StripKind::scalar) return run(typename Strips::Scalar{});
   if (kind == StripKind::wide) return run(typename Strips::Wide{});
   return run(typename Strips::Narrow{});
+}
+
+template <class Exec, class Lines, class Ops>
+void gather_rows(const Exec& exec, const Lines& a, const Ops& ops, Workspace& workspace) {
+  with_gather_kernel(exec, a, ops, workspace, [&](const auto& kernel) {
+    for_each_group("spalier::spmm::gather", exec, kernel.tiling.lane_groups(), kernel);
+  });
+}
+
+/// Allocates what gather_rows would.
+template <class Exec, class Lines, class Ops>
+void reserve_for_gather(const Exec& exec, const Lines& a, const Ops& ops, Workspace& workspace) {
+  with_gather_kernel(exec, a, ops, workspace, [](const auto& /*kernel*/) {});
 }
 
 }  // namespace spalier::detail

@@ -85,6 +85,30 @@ inline constexpr std::int64_t least_slot_bytes = 16 << 20;
 /// Keeps a group's entries within an int.
 inline constexpr int most_piece_log2 = 28;
 
+// Small products.
+
+/// The most entries, or rows, times tiles. Beyond it, a quick start counts for less than the order
+/// in which the rows of B meet the caches.
+inline constexpr int most_small_gathers = 1 << 20;
+/// The lanes that must have a column.
+inline constexpr int least_small_lane_percent = 75;
+/// A row gets a team if it has twice the average's entries, but never up to the first of these
+/// lengths, and always beyond the second.
+inline constexpr int longest_without_a_team = 32;
+inline constexpr int longest_for_a_group = 256;
+/// A team finishes within the launch if its row has at most one in this many of all gathers.
+inline constexpr int small_row_share = 256;
+/// A lane group takes up to this many rows, which amortise its start,
+inline constexpr int most_small_rows = 4;
+/// as long as this many waves of groups are left to even out the load.
+inline constexpr int least_small_waves = 4;
+/// See Strip::unroll. Short rows gain more from resident groups than from loads in flight.
+inline constexpr int small_rows_in_flight = 4;
+/// See GroupKernel.
+inline constexpr int small_team_groups = 8;
+template <class Index, class Sum>
+inline constexpr int small_resident_groups = is_complex<Sum> || sizeof(Index) == 8 ? 32 : 48;
+
 // Scattering.
 
 /// The columns of a lane, whose loads are in flight together.
