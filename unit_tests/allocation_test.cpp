@@ -64,7 +64,7 @@ TEST(Allocation, AProductInPanelsWritesAllOfCOrNothing) {
   // A panel of B has 1024 columns. A narrower one cuts these rows into more pieces.
   constexpr std::int64_t length = 4096;
   const auto a = on_device(from_rows(4, length, [](std::int64_t /*row*/) {
-    Integers columns(length);
+    std::vector<std::int64_t> columns(length);
     std::iota(columns.begin(), columns.end(), 0);
     return columns;
   }));
