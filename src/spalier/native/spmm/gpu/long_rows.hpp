@@ -38,7 +38,7 @@ class LongRows {
  public:
   /// Whether any product with `a` could be small.
   static bool suit(const CsrPattern<Index>& a) {
-    return max(a.nnz, a.rows) <= spmm_tuning::most_small_gathers && a.cols <= max_index<int>;
+    return max(a.nnz, a.rows) <= spmm_tuning::most_small_gathers;
   }
 
   /// No row has more entries than `longest`. Waits.

@@ -28,34 +28,48 @@ struct SmallProduct : GroupKernel {
   static constexpr int groups = groups_in_team<Exec>(team_groups);
   using Member = TeamMember<Exec, team_groups, Sums[groups][L::width]>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
-  static constexpr int resident_groups = spmm_tuning::small_resident_groups<Index, Sum>;
+  static constexpr int resident_groups = spmm_tuning::small_resident_groups;
 
-  CsrRef<Value, Index> a;
-  Ops ops;
-  LongRowsRef<Index> long_rows;
+  // Only what it reads of the operands: each line of its arguments is a cache miss at the start.
   Divisor tiles;
   int rows_each;  ///< of a lane group
+  bool conjugate_values;
+  bool conjugate_sums;
+  LongRowsRef<Index> long_rows;
+  CsrRef<Value, Index> a;
+  Scalar<Sum> alpha;
+  Scalar<Sum> beta;
+  StridedMatrix<const B> b;
+  StridedMatrix<C> c;
+  StridedMatrix<const typename Ops::Z> z;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     const Member me(group, scratch);
     const int place = tiles.divide(static_cast<int>(me.team));
     const int tile = static_cast<int>(me.team) - place * tiles.value();
-    const int column = tile * tile_columns + L::id() * length;
-    // A lane beyond the last column repeats that one.
-    const B* const b = pinned(ops.b.data + min(column, static_cast<int>(ops.c.cols) - length));
     const bool is_long = place < long_rows.count;
     const int first = is_long ? static_cast<int>(long_rows.rows[place])
                               : ((place - long_rows.count) * groups + me.rank) * rows_each;
-    const int last = min(first + (is_long ? 1 : rows_each), static_cast<int>(a.rows));
+    const int rows = static_cast<int>(a.rows);
+    // Lane i holds where the group's i-th row begins.
+    const int offset = static_cast<int>(a.offsets[min(first + min(L::id(), rows_each), rows)]);
+    const int count = L::shuffle(min(is_long ? 1 : rows_each, rows - first), 0);
+
+    const int columns = static_cast<int>(c.cols);
+    const int column = tile * tile_columns + L::id() * length;
+    // A lane beyond the last column repeats that one.
+    const B* const in_b = pinned(b.data - a.base() * b.row_stride + min(column, columns - length));
+    const Sum factor = alpha.get();
     SPALIER_NO_UNROLL
-    for (int row = L::shuffle(first, 0); L::ballot(row < last) != 0; ++row) {
-      const int begin = static_cast<int>(a.offsets[row]);
-      const int end = static_cast<int>(a.offsets[row + 1]);
-      if (L::ballot(!is_long && end - begin > long_rows.limit) != 0) continue;
-      Sums sums = add(b, begin + (is_long ? me.rank : 0), ops.alpha_is_zero() ? 0 : end,
-                      is_long ? groups : 1);
+    for (int i = 0; i < count; ++i) {
+      const int begin = L::shuffle(offset, i);
+      const int entries = L::shuffle(offset, i + 1) - begin;
+      if (!is_long && entries > long_rows.limit) continue;
+      const int mine = is_long ? (entries - me.rank + groups - 1) / groups : entries;
+      Sums sums = add(in_b, begin + (is_long ? me.rank : 0), is_long ? groups : 1,
+                      factor == Sum(0) ? 0 : mine);
       if (is_long && !add_groups(me, sums)) return;
-      if (column < ops.c.cols) store(row, column, sums);
+      if (column < columns) store(first + i, column, factor, sums);
     }
   }
 
@@ -63,42 +77,45 @@ struct SmallProduct : GroupKernel {
   /// A shuffle moves whole words, so a value is widened first.
   using Factor = std::conditional_t<is_complex<Value>, Sum, RealOf<Sum>>;
 
+  /// As it is stored, since any arithmetic on it would wait for the load.
   struct Entry {
-    int column;
-    Factor value;
+    Index index;
+    Value value;
   };
 
   /// A missing entry names B's first row (see Chunk::at).
-  KOKKOS_FORCEINLINE_FUNCTION Entry entry_at(int position, int end) const {
-    if (position >= end) return {0, Factor(0)};
-    return {static_cast<int>(a.column(position)), convert<Factor>(a.values[position])};
+  KOKKOS_FORCEINLINE_FUNCTION Entry entry_at(int position, bool exists) const {
+    return {exists ? a.indices[position] : static_cast<Index>(a.base()),
+            exists ? a.values[position] : Value(0)};
   }
 
-  /// The sums over the entries next, next + step, ... below `end`.
-  KOKKOS_FORCEINLINE_FUNCTION Sums add(const B* b, int next, int end, int step) const {
+  /// The sums over `count` entries, from `first` on and `step` apart.
+  KOKKOS_FORCEINLINE_FUNCTION Sums add(const B* in_b, int first, int step, int count) const {
     Sums sums;
     SPALIER_UNROLL
     for (int j = 0; j < length; ++j) sums[j] = Sum(0);
-    Entry ahead = entry_at(next + L::id() * step, end);
+    int position = first + L::id() * step;
+    Entry ahead = entry_at(position, L::id() < count);
     SPALIER_NO_UNROLL
-    while (L::ballot(next < end) != 0) {
-      const Entry held{ahead.column, conjugate_if(ops.conjugate_values, ahead.value)};
-      ahead = entry_at(next + (L::width + L::id()) * step, end);
-      SPALIER_NO_UNROLL
-      for (int lane = 0; lane < L::width && L::ballot(next < end) != 0; lane += unroll) {
+    for (; L::ballot(count > 0) != 0; count -= L::width) {
+      const Index index = ahead.index;
+      const Factor value = conjugate_if(conjugate_values, convert<Factor>(ahead.value));
+      position += L::width * step;
+      ahead = entry_at(position, L::width + L::id() < count);
+      SPALIER_UNROLL
+      for (int lane = 0; lane < L::width; lane += unroll) {
+        if (lane > 0 && L::ballot(lane < count) == 0) break;
         Chunk<B, length> rows[unroll];
         SPALIER_UNROLL
-        for (int u = 0; u < unroll; ++u) {
-          rows[u] =
-              Chunk<B, length>::at(row_at<length>(b, ops.b, L::shuffle(held.column, lane + u)));
-        }
+        for (int u = 0; u < unroll; ++u)
+          rows[u] = Chunk<B, length>::at(row_at<length>(in_b, b, L::shuffle(index, lane + u)));
         L::issue_loads();
         SPALIER_UNROLL
-        for (int u = 0; u < unroll; ++u, next += step) {
-          const Factor value = L::shuffle(held.value, lane + u);
-          if (next >= end) continue;
+        for (int u = 0; u < unroll; ++u) {
+          const Factor its_value = L::shuffle(value, lane + u);
+          if (lane + u >= count) continue;
           SPALIER_UNROLL
-          for (int j = 0; j < length; ++j) sums[j] += multiply<Sum>(value, rows[u][j]);
+          for (int j = 0; j < length; ++j) sums[j] += multiply<Sum>(its_value, rows[u][j]);
         }
       }
     }
@@ -119,25 +136,25 @@ struct SmallProduct : GroupKernel {
     return true;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(int row, int column, Sums sums) const {
-    const Sum alpha = ops.alpha.get();
-    const Sum beta = ops.beta.get();
+  KOKKOS_FORCEINLINE_FUNCTION void store(int row, int column, Sum factor, Sums sums) const {
     Chunk<C, length> chunk;
     SPALIER_UNROLL
     for (int j = 0; j < length; ++j) {
-      sums[j] = alpha * conjugate_if(ops.conjugate_sums, sums[j]);
+      sums[j] = factor * conjugate_if(conjugate_sums, sums[j]);
       chunk[j] = convert<C>(sums[j]);
     }
-    if (beta != Sum(0) || alpha == Sum(0)) {
+    if (!beta.on_host() || beta.value != Sum(0) || factor == Sum(0)) {
+      const Sum of_z = beta.get();
       SPALIER_UNROLL
       for (int j = 0; j < length; ++j) {
-        const auto& z = ops.z(row, column + j);
-        chunk[j] =
-            alpha == Sum(0) ? scaled_by<C>(beta, z) : convert<C>(sums[j] + multiply<Sum>(beta, z));
+        if (factor == Sum(0)) {
+          chunk[j] = scaled_by<C>(of_z, z(row, column + j));
+        } else if (of_z != Sum(0)) {
+          chunk[j] = convert<C>(sums[j] + multiply<Sum>(of_z, z(row, column + j)));
+        }
       }
     }
-    store_once(reinterpret_cast<Chunk<C, length>*>(ops.c.data + row * ops.c.row_stride + column),
-               chunk);
+    store_once(reinterpret_cast<Chunk<C, length>*>(c.data + row * c.row_stride + column), chunk);
   }
 };
 
@@ -164,7 +181,18 @@ void multiply_small(const Exec& exec, const CsrRef<Value, Index>& a,
       a.rows * tiles / (least_small_waves * groups_to_fill_device), 1, most_small_rows));
   const std::int64_t places = long_rows.count + divide_up(a.rows, Kernel::groups * rows_each);
   for_each_group("spalier::spmm::small", exec, places * tiles * Kernel::groups,
-                 Kernel{{}, a, ops, long_rows, Divisor(tiles), rows_each});
+                 Kernel{{},
+                        Divisor(tiles),
+                        rows_each,
+                        ops.conjugate_values,
+                        ops.conjugate_sums,
+                        long_rows,
+                        a,
+                        ops.alpha,
+                        ops.beta,
+                        ops.b.member(0),
+                        ops.c.member(0),
+                        ops.z.member(0)});
 }
 
 }  // namespace spalier::detail

@@ -102,12 +102,11 @@ inline constexpr int small_row_share = 256;
 inline constexpr int most_small_rows = 4;
 /// as long as this many waves of groups are left to even out the load.
 inline constexpr int least_small_waves = 4;
-/// See Strip::unroll. Short rows gain more from resident groups than from loads in flight.
-inline constexpr int small_rows_in_flight = 4;
+/// See Strip::unroll.
+inline constexpr int small_rows_in_flight = 8;
 /// See GroupKernel.
-inline constexpr int small_team_groups = 8;
-template <class Index, class Sum>
-inline constexpr int small_resident_groups = is_complex<Sum> || sizeof(Index) == 8 ? 32 : 48;
+inline constexpr int small_team_groups = 4;
+inline constexpr int small_resident_groups = 32;
 
 // Scattering.
 
