@@ -55,7 +55,7 @@ void expect_all_or_nothing(const View& output, const SetUp& set_up) {
 
 template <class T>
 auto columns_of_ones(std::int64_t rows, std::int64_t columns) {
-  const Kokkos::View<T**, Kokkos::LayoutLeft> view("ones", rows, columns);
+  Kokkos::View<T**, Kokkos::LayoutLeft> view("ones", rows, columns);
   overwrite(Vector<T>(view.data(), view.size()), std::vector<T>(view.size(), 1));
   return view;
 }
@@ -70,7 +70,7 @@ TEST(Allocation, AProductInPanelsWritesAllOfCOrNothing) {
   }));
   const DefaultExec exec;
   const auto b = columns_of_ones<double>(length, 1024 + 960);
-  const auto c = columns_of_ones<double>(a.rows(), b.extent(1));
+  const auto c = columns_of_ones<double>(a.rows(), b.extent_int(1));
   PreparedMatrix<double> p;
   expect_all_or_nothing(c, [&] {
     p = prepare(exec, a, with_algorithm("row-groups"));
