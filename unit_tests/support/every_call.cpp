@@ -187,6 +187,7 @@ class CallList {
     add_matrix("to_csc", [=] { return to_csc(exec, a); });
     add_matrix("to_coo of a triangle", [=] { return to_coo(exec, lower(a, Diagonal::unit)); });
     add_matrix("to_bsr", [=] { return to_bsr(exec, a, {2, 2}); });
+    add_matrix("to_bsr with oblong blocks", [=] { return to_bsr(exec, a, {2, 1}); });
     if (suits_ell_) add_matrix("to_ell", [=] { return to_ell(exec, a); });
     add_matrix("assembly", [=] {
       const auto plan = assemble_symbolic(exec, untidy);
@@ -225,6 +226,8 @@ class CallList {
       rot(exec, v, y, 2, 3);
       scatter(exec, v, y);
     });
+    const Kokkos::View<double> dot("dot");
+    add("dotc into a View", dot, [=, v = sparse_vector(), x = x()] { dotc(exec, v, x, dot); });
   }
 
   SparseVector<double> sparse_vector() const {
