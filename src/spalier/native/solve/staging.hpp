@@ -100,7 +100,8 @@ void solve_as_systems(const Exec& exec, const Ops& ops, bool takes_strides, Work
       return solve(System<Sum>{ops.alpha, ops.b, ops.x, ops.conjugate_values});
   }
   // A narrower last panel has other needs, and a lack of memory must leave X as it was.
-  if (const std::int64_t rest = ops.x.cols % staged_panel_columns; rest > 0) reserve(rest);
+  const std::int64_t rest = ops.x.cols % staged_panel_columns;
+  if (rest > 0 && rest < ops.x.cols) reserve(rest);
   const std::int64_t rows = ops.x.rows;
   for (std::int64_t first = 0; first < ops.x.cols; first += staged_panel_columns) {
     const int width = static_cast<int>(min<std::int64_t>(staged_panel_columns, ops.x.cols - first));

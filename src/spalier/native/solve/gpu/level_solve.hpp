@@ -219,8 +219,12 @@ struct SolveTasks : GroupKernel {
   }
 };
 
-template <class Sum>
-inline constexpr int solve_tile_columns = solve_tuning::tile_bytes / sizeof(Sum);
+/// Calls use(the columns of a tile, as a constant) for a solve of that many columns.
+template <class Sum, class Use>
+void with_solve_tile(std::int64_t columns, const Use& use) {
+  if (columns == 1) return use(std::integral_constant<int, 1>());
+  use(std::integral_constant<int, solve_tuning::tile_bytes / sizeof(Sum)>());
+}
 
 /// The cells for the next launch of a solve that has `left` of `all` its columns to go, in tiles of
 /// `columns`.
@@ -268,19 +272,18 @@ bool suits_levels(const StridedMatrix<T>& operand) {
 template <class Exec, class Value, class Index, class Sum>
 void solve_by_levels(const Exec& exec, const LevelLayout<Exec, Index>& layout, const Value* values,
                      const System<Sum>& system, CellStore& store) {
-  if (system.x.cols == 1) return solve_tiles<1>(exec, layout, values, system, store);
-  solve_tiles<solve_tile_columns<Sum>>(exec, layout, values, system, store);
+  with_solve_tile<Sum>(system.x.cols, [&](auto tile) {
+    solve_tiles<decltype(tile)::value>(exec, layout, values, system, store);
+  });
 }
 
 /// Allocates what solve_by_levels would for that many columns.
 template <class Sum, class Exec, class Index>
 void reserve_for_levels(const Exec& exec, const LevelLayout<Exec, Index>& layout,
                         std::int64_t columns, CellStore& store) {
-  if (columns == 1) {
-    next_bands<Sum, 1>(exec, layout, columns, columns, store);
-  } else {
-    next_bands<Sum, solve_tile_columns<Sum>>(exec, layout, columns, columns, store);
-  }
+  with_solve_tile<Sum>(columns, [&](auto tile) {
+    next_bands<Sum, decltype(tile)::value>(exec, layout, columns, columns, store);
+  });
 }
 
 }  // namespace spalier::detail

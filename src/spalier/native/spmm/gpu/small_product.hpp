@@ -13,6 +13,9 @@
 
 namespace spalier::detail {
 
+template <class Exec, class Sum>
+inline constexpr int small_tile_columns = (Lanes<Exec>::width * chunk_length<Sum>);
+
 template <class Exec, class Value, class Index, class Ops>
 struct SmallProduct : GroupKernel {
   using L = Lanes<Exec>;
@@ -20,7 +23,7 @@ struct SmallProduct : GroupKernel {
   using B = typename Ops::B;
   using C = typename Ops::C;
   static constexpr int length = chunk_length<Sum>;
-  static constexpr int tile_columns = L::width * length;
+  static constexpr int tile_columns = small_tile_columns<Exec, Sum>;
   static constexpr int unroll = spmm_tuning::small_rows_in_flight;
   using Sums = Chunk<Sum, length>;
 
@@ -163,7 +166,7 @@ template <class Exec, class Ops>
 bool is_small_product(const LineCounts& a, const Ops& ops) {
   using namespace spmm_tuning;
   constexpr int length = chunk_length<typename Ops::Sum>;
-  constexpr int tile_columns = Lanes<Exec>::width * length;
+  constexpr int tile_columns = small_tile_columns<Exec, typename Ops::Sum>;
   const std::int64_t tiles = divide_up(ops.c.cols, tile_columns);
   return ops.members() == 1 && tiles <= most_small_gathers / max(a.entries, a.lines) &&
          100 * ops.c.cols >= least_small_lane_percent * tiles * tile_columns &&
