@@ -29,18 +29,19 @@ class Scheduler {
  public:
   Lane& current() { return *current_; }
 
-  /// Called by a lane.
+  /// Called by a lane, which hands over to the next of its group, or if none is left to `step`.
   std::uint64_t stop(Stop reason, std::uint32_t word = 0, int from = 0) {
     Lane& me = *current_;
     me.stop = reason;
     me.word = word;
     me.from = from;
-    caller_ = std::move(caller_).resume();
+    hand_over(me.suspended, ++turn_ < width_ ? take_turn() : stepping_);
     return me.result;
   }
 
   void run(int groups, int width, const std::function<void(int)>& work) {
     work_ = &work;
+    width_ = width;
     for (int thread = 0; thread < groups * width; ++thread) {
       Lane& lane = lanes_.at(thread);
       if (!lane.suspended || lane.stop != Stop::end) start(lane);
@@ -54,7 +55,7 @@ class Scheduler {
       for (int rank = 0; rank < groups; ++rank) {
         if (stops[rank] == Stop::end || (stops[rank] == Stop::team_barrier && !all_arrived))
           continue;
-        stops[rank] = step(&lanes_[rank * width], width);
+        stops[rank] = step(&lanes_[rank * width]);
       }
     }
   }
@@ -65,11 +66,23 @@ class Scheduler {
 
   void start(Lane& lane) {
     lane.suspended = fiber(std::allocator_arg, boost::context::fixedsize_stack(stack_bytes),
-                           [this](fiber&& caller) -> fiber { serve(std::move(caller)); });
+                           [this](fiber&& previous) -> fiber { serve(std::move(previous)); });
   }
 
-  [[noreturn]] void serve(fiber&& caller) {
-    caller_ = std::move(caller);
+  /// Suspends the running fibre in `from`. Only the fibre that is resumed can store it there.
+  void hand_over(fiber& from, fiber& to) {
+    left_ = &from;
+    fiber previous = std::move(to).resume();
+    *left_ = std::move(previous);
+  }
+
+  fiber& take_turn() {
+    current_ = group_ + (turn_ ^ flip_);
+    return current_->suspended;
+  }
+
+  [[noreturn]] void serve(fiber&& previous) {
+    *left_ = std::move(previous);
     for (;;) {
       (*work_)(current_->rank);
       stop(Stop::end);
@@ -77,14 +90,14 @@ class Scheduler {
   }
 
   /// Takes a group to its next collective call, and completes that.
-  Stop step(Lane* group, int width) {
+  Stop step(Lane* group) {
     // A kernel that lacks a barrier works in one order of the lanes at most.
     random_ = random_ * 1664525U + 1013904223U;
-    const int flip = (random_ >> 31U) != 0 ? width - 1 : 0;
-    for (int turn = 0; turn < width; ++turn) {
-      current_ = group + (turn ^ flip);
-      current_->suspended = std::move(current_->suspended).resume();
-    }
+    const int width = width_;
+    flip_ = (random_ >> 31U) != 0 ? width - 1 : 0;
+    group_ = group;
+    turn_ = 0;
+    hand_over(stepping_, take_turn());
     std::uint64_t votes = 0;
     for (int id = 0; id < width; ++id) {
       if (group[id].stop != group[0].stop)
@@ -98,8 +111,13 @@ class Scheduler {
   }
 
   std::vector<Lane> lanes_{most_threads};
+  Lane* group_ = nullptr;
   Lane* current_ = nullptr;
-  fiber caller_;
+  int width_ = 0;
+  int turn_ = 0;
+  int flip_ = 0;
+  fiber stepping_;
+  fiber* left_ = nullptr;
   const std::function<void(int)>* work_ = nullptr;
   std::uint32_t random_ = 0;
 };

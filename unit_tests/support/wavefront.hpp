@@ -5,6 +5,7 @@
 #include "lockstep.hpp"
 
 #include <spalier/portable/launch.hpp>
+#include <spalier/portable/polling.hpp>
 
 #include <cstring>
 
@@ -36,6 +37,12 @@ struct LanePrimitives<test::Wavefront64> {
   static void barrier() { test::lockstep::barrier(); }
   static void team_barrier() { test::lockstep::team_barrier(); }
 };
+
+/// The ballot already lets the other groups run, so no lane need offer its core.
+template <>
+inline bool must_poll_again<test::Wavefront64>(bool is_waiting) {
+  return test::lockstep::ballot(is_waiting) != 0;
+}
 
 }  // namespace spalier::detail
 
