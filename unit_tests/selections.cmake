@@ -24,7 +24,15 @@ if(SPALIER_SANITIZE AND Kokkos_ENABLE_OPENMP)
   spalier_selection(sweeps_in_other_types RUN On/*OpenMP* SKIP *OpenMP_double ${slow_when_sanitized} ${long_sweeps} THREADS 1)
   set(threaded_sweeps On/Sweep*OpenMP_double On/Solve*OpenMP_double On/SparseSweep.EveryFormat*OpenMP_double)
 else()
-  spalier_selection(unit RUN * SKIP *Wavefront*)
+  # These measure time, or need their threads to run at once.
+  set(alone Growth.* RepeatedSolve* *LargeSolve* *.PatternsForManyThreads*)
+  spalier_selection(unit_alone RUN ${alone} SKIP *Wavefront*)
+  set_tests_properties(unit_alone PROPERTIES RUN_SERIAL ON)
+  # Much of a sweep is its reference, on one thread, so two halves side by side save time.
+  foreach(half 0 1)
+    spalier_selection(unit_half_${half} RUN * SKIP *Wavefront* ${alone})
+    set_tests_properties(unit_half_${half} PROPERTIES COST 80 ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
+  endforeach()
   set(threaded_sweeps *OpenMP_double On/Sweep*OpenMP_complex_double On/SolveSweep*OpenMP_complex_double)
   if(Kokkos_ENABLE_OPENMP)
     spalier_selection(unit_on_1_thread RUN *Random*OpenMP* THREADS 1)
@@ -43,5 +51,5 @@ if(TARGET spalier-lockstep)
   spalier_selection(wavefronts RUN *Wavefront*
                     SKIP *Real* *MoreMembersThanAGrid* *.EveryPatternGivesTheExactSolution* *.EveryPatternGivesTheExactProduct*
                          *EveryWidth* *AReproducibleProduct* *ManyFullTiles* THREADS 1)
-  set_tests_properties(wavefronts PROPERTIES COST 1)  # it is the longest, so it starts first
+  set_tests_properties(wavefronts PROPERTIES COST 40)  # in seconds: the long ones start first
 endif()
