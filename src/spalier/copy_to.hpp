@@ -23,7 +23,7 @@ auto copy_to(const Exec& exec, [[maybe_unused]] const Space& space, const M& A,
                 "and a sparse matrix or vector");
   if constexpr (accepted && std::is_same_v<M, Adapted<Plain>>) {
     return detail::adapt(spalier::copy_to(exec, space, A.matrix()), detail::reading_of(A));
-  } else if constexpr (accepted && std::is_same_v<M, Triangle<Plain>>) {
+  } else if constexpr (accepted && detail::is_triangle<M>) {
     return Triangle(spalier::copy_to(exec, space, A.whole()), A.has_lower(), A.has_upper(),
                     A.diagonal());
   } else if constexpr (accepted) {

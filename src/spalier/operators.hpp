@@ -2,7 +2,7 @@
 //
 // A is a sparse matrix, plain, batched or prepared, and x a View; either may have adaptors, and a
 // dense matrix may come first. The factors are numbers on the host. An expression computes nothing
-// by itself: it shares its operands, and refers to a prepared matrix.
+// by itself: it shares its operands, and holds the matrix as an adaptor does.
 #pragma once
 
 #include <spalier/spmm.hpp>

@@ -8,11 +8,21 @@
 namespace spalier {
 
 /// A copy of a matrix in whatever layout multiplies fastest. Changes to the source never reach it.
-/// It is move-only, is used through const references, and serves one call at a time. Like a View,
-/// it must be gone before Kokkos::finalize. Its members are in dispatch/prepared_handle.hpp.
+/// It is move-only, and is used through const references, by any number of host threads and
+/// instances at once. Like a View, it and its adaptors must be gone before Kokkos::finalize. Its
+/// members are in dispatch/prepared_handle.hpp.
 template <class Value, class Index = int, class ExecSpace = Kokkos::DefaultExecutionSpace>
 class PreparedMatrix : public detail::PreparedHandle<Value, Index, ExecSpace, detail::PreparedState,
-                                                     detail::PreparedSetup> {};
+                                                     detail::PreparedSetup> {
+ public:
+  /// An empty one, which throws `invalid_value` when it is used.
+  PreparedMatrix() = default;
+
+ private:
+  friend struct detail::PreparedAccess;
+  explicit PreparedMatrix(detail::StateSlot<typename PreparedMatrix::State> slot)
+      : PreparedMatrix::PreparedHandle(std::move(slot)) {}
+};
 
 /// The same for a triangle, with the analysis for its solves.
 template <class Value, class Index = int, class ExecSpace = Kokkos::DefaultExecutionSpace>
@@ -20,8 +30,15 @@ class PreparedTriangle
     : public detail::PreparedHandle<Value, Index, ExecSpace, detail::TriangleState,
                                     detail::TriangleSetup> {
  public:
+  PreparedTriangle() = default;
+
   /// The rows on the longest chain in which each needs the one before.
   std::int64_t levels() const { return this->empty() ? 0 : this->held_state()->levels(); }
+
+ private:
+  friend struct detail::PreparedAccess;
+  explicit PreparedTriangle(detail::StateSlot<typename PreparedTriangle::State> slot)
+      : PreparedTriangle::PreparedHandle(std::move(slot)) {}
 };
 
 namespace detail {

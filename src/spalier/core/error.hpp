@@ -61,5 +61,14 @@ template <class... Parts>
   throw Error(code, join(parts...));
 }
 
+/// Throws `invalid_value` for a number that was cast to an enumeration, but is none of its
+/// enumerators. Those count from 0 to `last`.
+template <class Enum>
+void check_enumerator(const char* where, const char* type, Enum value, Enum last) {
+  const auto number = static_cast<std::int64_t>(value);
+  if (number >= 0 && number <= static_cast<std::int64_t>(last)) return;
+  fail(ErrorCode::invalid_value, where, ": ", type, "(", number, ") is no enumerator of ", type);
+}
+
 }  // namespace detail
 }  // namespace spalier

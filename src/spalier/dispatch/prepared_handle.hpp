@@ -2,8 +2,7 @@
 #pragma once
 
 #include <spalier/dispatch/new_values.hpp>
-
-#include <memory>
+#include <spalier/dispatch/prepared_slot.hpp>
 
 namespace spalier::detail {
 
@@ -30,21 +29,23 @@ class PreparedHandle {
   using value_type = Value;
   using index_type = Index;
   using execution_space = ExecSpace;
+  using IsPrepared = void;
 
-  /// An empty one, which throws `invalid_value` when it is used.
   PreparedHandle() = default;
   PreparedHandle(PreparedHandle&&) noexcept = default;
   PreparedHandle& operator=(PreparedHandle&&) noexcept = default;
   ~PreparedHandle() = default;
 
   /// Whether it holds no matrix: it was default-constructed or moved from.
-  bool empty() const { return !state_; }
-  std::int64_t rows() const { return empty() ? 0 : state_->rows(); }
-  std::int64_t cols() const { return empty() ? 0 : state_->cols(); }
+  bool empty() const { return held_state() == nullptr; }
+  std::int64_t rows() const { return empty() ? 0 : held_state()->rows(); }
+  std::int64_t cols() const { return empty() ? 0 : held_state()->cols(); }
   /// The memory that it holds.
-  std::size_t bytes() const { return empty() ? 0 : static_cast<std::size_t>(state_->bytes()); }
+  std::size_t bytes() const {
+    return empty() ? 0 : static_cast<std::size_t>(held_state()->bytes());
+  }
   /// The back end and the algorithm, and why; for people to read.
-  std::string describe() const { return empty() ? "empty" : state_->describe(); }
+  std::string describe() const { return empty() ? "empty" : held_state()->describe(); }
 
   /// Takes new values on the same pattern; the adaptors given to `prepare` apply again.
   ///
@@ -76,8 +77,10 @@ class PreparedHandle {
  protected:
   using State = StateOf<ExecSpace, Value, SignedIndex<Index>>;
 
+  explicit PreparedHandle(StateSlot<State> slot) : slot_(std::move(slot)) {}
+
   /// Null if it is empty.
-  const State* held_state() const { return state_.get(); }
+  const State* held_state() const { return slot_.get(); }
 
  private:
   friend struct PreparedAccess;
@@ -86,11 +89,10 @@ class PreparedHandle {
     if (empty())
       call.fail(ErrorCode::invalid_value,
                 "the prepared matrix is empty (never prepared, or moved from)");
-    return *state_;
+    return *slot_.get();
   }
 
-  // Never shared. Unlike unique_ptr, it spares each user's file from compiling State's destructor.
-  std::shared_ptr<State> state_;
+  StateSlot<State> slot_;
 };
 
 struct PreparedAccess {
@@ -99,12 +101,35 @@ struct PreparedAccess {
     return prepared.state(call);
   }
 
+  /// From a state, or from nullptr for one that is to `follow`.
   template <class Prepared, class State>
-  static Prepared holding(std::shared_ptr<State> state) {
-    Prepared prepared;
-    prepared.state_ = std::move(state);
-    return prepared;
+  static Prepared holding(State state) {
+    return Prepared(decltype(Prepared::slot_)(std::move(state)));
   }
+
+  template <class Prepared>
+  static void follow(Prepared& follower, const Prepared& owner) {
+    follower.slot_.follow(owner.slot_);
+  }
+};
+
+/// An adaptor holds a second handle, which follows the caller's.
+template <class Prepared>
+class Held<Prepared, typename Prepared::IsPrepared> {
+ public:
+  explicit Held(const Prepared& owner) { PreparedAccess::follow(follower_, owner); }
+  Held(const Held& other) : Held(other.follower_) {}
+  ~Held() = default;
+
+  Held& operator=(const Held& other) {  // NOLINT(cert-oop54-cpp,bugprone-unhandled-self-assignment)
+    PreparedAccess::follow(follower_, other.follower_);
+    return *this;
+  }
+
+  const Prepared& get() const { return follower_; }
+
+ private:
+  Prepared follower_ = PreparedAccess::holding<Prepared>(nullptr);
 };
 
 }  // namespace spalier::detail

@@ -2,6 +2,8 @@
 // What they do is a run-time value, so nesting them in any order gives no new type.
 #pragma once
 
+#include <spalier/core/error.hpp>
+#include <spalier/formats/held.hpp>
 #include <spalier/portable/kokkos.hpp>
 
 #include <string>
@@ -26,31 +28,25 @@ struct Reading {
   }
 };
 
-/// Whether a copy of an M shares its data. interop/ marks the types of other libraries that do not.
-template <class M, class = void>
-inline constexpr bool is_cheap_to_copy = std::is_copy_constructible_v<M>;
-
 }  // namespace detail
 
-/// A sparse or dense matrix, transposed, conjugated or both. It holds a copy of a format or a View
-/// (which shares the data), and a reference to a prepared matrix or one of Eigen's.
+/// A sparse or dense matrix, transposed, conjugated or both. It shares a format's or a View's data
+/// as a copy would, and keeps a prepared matrix alive; see formats/held.hpp.
 template <class Matrix>
 class Adapted {
-  static constexpr bool by_value = detail::is_cheap_to_copy<Matrix>;
-
  public:
   /// The matrix as it is. This lets a variable hold an adaptor that is chosen at run time.
-  Adapted(const Matrix& matrix, detail::Reading reading = {})
-      : held_(hold(matrix)), reading_(reading) {}
+  Adapted(const Matrix& matrix, detail::Reading reading = {}) : held_(matrix), reading_(reading) {}
+  Adapted(Matrix&& matrix, detail::Reading reading = {})
+      : held_(std::move(matrix)), reading_(reading) {}
+  Adapted(const Matrix&& matrix, detail::Reading reading = {})
+      : held_(std::move(matrix)), reading_(reading) {}
+  /// Another adaptor on top of those of `inner`.
+  Adapted(const Adapted& inner, detail::Reading reading)
+      : held_(inner.held_), reading_(inner.reading_.then(reading)) {}
 
   /// The matrix without its adaptors.
-  const Matrix& matrix() const {
-    if constexpr (by_value) {
-      return held_;
-    } else {
-      return *held_;
-    }
-  }
+  const Matrix& matrix() const { return held_.get(); }
 
   bool is_transposed() const { return reading_.transpose; }
   bool is_conjugated() const { return reading_.conjugate; }
@@ -58,16 +54,6 @@ class Adapted {
   std::int64_t cols() const { return stored_extent(is_transposed() ? 0 : 1); }
 
  private:
-  using Held = std::conditional_t<by_value, Matrix, const Matrix*>;
-
-  static Held hold(const Matrix& matrix) {
-    if constexpr (by_value) {
-      return matrix;
-    } else {
-      return &matrix;
-    }
-  }
-
   std::int64_t stored_extent(int axis) const {
     if constexpr (detail::is_view<Matrix>) {
       return static_cast<std::int64_t>(matrix().extent(detail::view_rank<Matrix>() - 2 + axis));
@@ -76,7 +62,7 @@ class Adapted {
     }
   }
 
-  Held held_;
+  detail::Held<Matrix> held_;
   detail::Reading reading_;
 };
 
@@ -88,7 +74,9 @@ template <class Matrix>
 class Triangle {
  public:
   Triangle(const Adapted<Matrix>& whole, bool lower, bool upper, Diagonal diagonal)
-      : whole_(whole), lower_(lower), upper_(upper), diagonal_(diagonal) {}
+      : whole_(whole), lower_(lower), upper_(upper), diagonal_(diagonal) {
+    detail::check_enumerator("a triangle", "Diagonal", diagonal, Diagonal::none);
+  }
 
   /// The matrix, with its other adaptors, from which the triangle is taken.
   const Adapted<Matrix>& whole() const { return whole_; }
@@ -104,6 +92,14 @@ class Triangle {
   bool lower_;
   bool upper_;
   Diagonal diagonal_;
+};
+
+/// A triangle carries its adaptors itself. This is one under the name that every adapted matrix
+/// has, so that a variable of the type Adapted<decltype(T)> can hold T or transposed(T).
+template <class Matrix>
+class Adapted<Triangle<Matrix>> : public Triangle<Matrix> {
+ public:
+  Adapted(const Triangle<Matrix>& triangle) : Triangle<Matrix>(triangle) {}
 };
 
 namespace detail {
@@ -138,15 +134,17 @@ inline constexpr bool is_triangle = false;
 template <class M>
 inline constexpr bool is_triangle<Triangle<M>> = true;
 
+template <class M>
+inline constexpr bool is_triangle<Adapted<Triangle<M>>> = true;
+
 /// The matrix from which a triangle is taken; any other stands for itself.
 template <class M>
-const M& whole_of(const M& matrix) {
-  return matrix;
-}
-
-template <class M>
-const Adapted<M>& whole_of(const Triangle<M>& triangle) {
-  return triangle.whole();
+const auto& whole_of(const M& matrix) {
+  if constexpr (is_triangle<M>) {
+    return matrix.whole();
+  } else {
+    return matrix;
+  }
 }
 
 /// The type of a matrix without any adaptor.
@@ -163,57 +161,58 @@ Reading reading_of(const Adapted<M>& adapted) {
   return {adapted.is_transposed(), adapted.is_conjugated()};
 }
 
+/// Puts an adaptor around a matrix, which may have some already.
 template <class M>
-Adapted<Stored<M>> adapt(const M& matrix, Reading reading) {
-  static_assert(!is_view<M> || view_rank<M>() >= 2,
+auto adapt(M&& matrix, Reading reading) {
+  using Given = std::decay_t<M>;
+  static_assert(!is_view<Given> || view_rank<Given>() >= 2,
                 "spalier: an adaptor wraps a matrix, so a View needs rank 2 or more");
-  return {stored(matrix), reading_of(matrix).then(reading)};
+  if constexpr (is_triangle<Given>) {
+    return Triangle(adapt(matrix.whole(), reading),
+                    reading.transpose ? matrix.has_upper() : matrix.has_lower(),
+                    reading.transpose ? matrix.has_lower() : matrix.has_upper(), matrix.diagonal());
+  } else {
+    return Adapted<Stored<Given>>(std::forward<M>(matrix), reading);
+  }
 }
 
 template <class M>
-Triangle<M> adapt(const Triangle<M>& triangle, Reading reading) {
-  return {adapt(triangle.whole(), reading),
-          reading.transpose ? triangle.has_upper() : triangle.has_lower(),
-          reading.transpose ? triangle.has_lower() : triangle.has_upper(), triangle.diagonal()};
-}
-
-template <class M>
-Triangle<Stored<M>> select(const M& matrix, bool lower, Diagonal diagonal) {
-  return {adapt(matrix, {}), lower, !lower, diagonal};
-}
-
-template <class M>
-Triangle<M> select(const Triangle<M>& triangle, bool lower, Diagonal diagonal) {
-  return {triangle.whole(), lower && triangle.has_lower(), !lower && triangle.has_upper(),
-          diagonal == Diagonal::stored ? triangle.diagonal() : diagonal};
+auto select(M&& matrix, bool lower, Diagonal diagonal) {
+  using Given = std::decay_t<M>;
+  if constexpr (is_triangle<Given>) {
+    return Triangle(matrix.whole(), lower && matrix.has_lower(), !lower && matrix.has_upper(),
+                    diagonal == Diagonal::stored ? matrix.diagonal() : diagonal);
+  } else {
+    return Triangle<Stored<Given>>(adapt(std::forward<M>(matrix), {}), lower, !lower, diagonal);
+  }
 }
 
 }  // namespace detail
 
 template <class M>
-auto transposed(const M& matrix) {
-  return detail::adapt(matrix, {true, false});
+auto transposed(M&& matrix) {
+  return detail::adapt(std::forward<M>(matrix), {true, false});
 }
 
 /// The conjugate transpose; for real values, the transpose.
 template <class M>
-auto adjoint(const M& matrix) {
-  return detail::adapt(matrix, {true, true});
+auto adjoint(M&& matrix) {
+  return detail::adapt(std::forward<M>(matrix), {true, true});
 }
 
 template <class M>
-auto conjugated(const M& matrix) {
-  return detail::adapt(matrix, {false, true});
+auto conjugated(M&& matrix) {
+  return detail::adapt(std::forward<M>(matrix), {false, true});
 }
 
 template <class M>
-auto lower(const M& matrix, Diagonal diagonal = Diagonal::stored) {
-  return detail::select(matrix, true, diagonal);
+auto lower(M&& matrix, Diagonal diagonal = Diagonal::stored) {
+  return detail::select(std::forward<M>(matrix), true, diagonal);
 }
 
 template <class M>
-auto upper(const M& matrix, Diagonal diagonal = Diagonal::stored) {
-  return detail::select(matrix, false, diagonal);
+auto upper(M&& matrix, Diagonal diagonal = Diagonal::stored) {
+  return detail::select(std::forward<M>(matrix), false, diagonal);
 }
 
 }  // namespace spalier

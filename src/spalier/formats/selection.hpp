@@ -53,13 +53,12 @@ struct Adaptors {
 
 template <class M>
 Adaptors adaptors_of(const M& matrix) {
-  return {reading_of(matrix)};
-}
-
-template <class M>
-Adaptors adaptors_of(const Triangle<M>& triangle) {
-  return {reading_of(triangle.whole()),
-          Selection{triangle.has_lower(), triangle.has_upper(), triangle.diagonal()}};
+  if constexpr (is_triangle<M>) {
+    return {reading_of(matrix.whole()),
+            Selection{matrix.has_lower(), matrix.has_upper(), matrix.diagonal()}};
+  } else {
+    return {reading_of(matrix)};
+  }
 }
 
 }  // namespace spalier::detail

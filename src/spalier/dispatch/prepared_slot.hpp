@@ -1,0 +1,65 @@
+// How the adaptors of a prepared object reach its state, whatever becomes of the object.
+//
+// The object and its adaptors share a slot. Assigning to the object refills the slot, so they see
+// the new matrix. Moving from it, as a growing std::vector does, points the slot to the receiver's,
+// so they follow the matrix. Destroying it leaves the slot to them.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+namespace spalier::detail {
+
+template <class State>
+class StateSlot {
+ public:
+  StateSlot() : slot_(std::make_shared<Slot>()) {}
+  explicit StateSlot(std::shared_ptr<State> state) : StateSlot() {
+    slot_->state = std::move(state);
+  }
+  /// Without a slot, until it is told to `follow`.
+  explicit StateSlot(std::nullptr_t /*none*/) {}
+  StateSlot(StateSlot&& other) noexcept { *this = std::move(other); }
+  ~StateSlot() = default;
+
+  StateSlot& operator=(StateSlot&& other) noexcept {
+    if (this == &other) return *this;
+    if (!slot_) slot_ = vacated_.lock();
+    if (!slot_ && other.slot_.use_count() <= 1) {  // neither has an adaptor
+      slot_ = std::move(other.slot_);
+      return *this;
+    }
+    if (!slot_) slot_ = std::make_shared<Slot>();
+    slot_->successor = nullptr;
+    slot_->state = other.slot_ ? std::move(other.slot_->state) : nullptr;
+    if (other.slot_) {
+      other.slot_->successor = slot_;
+      other.vacated_ = std::exchange(other.slot_, nullptr);
+    }
+    return *this;
+  }
+
+  /// Shares the slot of `owner`, for an adaptor. Nothing may be assigned to or moved from it.
+  void follow(const StateSlot& owner) { slot_ = owner.slot_; }
+
+  /// Null if there is none.
+  State* get() const {
+    const Slot* slot = slot_.get();
+    while (slot != nullptr && slot->successor) slot = slot->successor.get();
+    return slot == nullptr ? nullptr : slot->state.get();
+  }
+
+ private:
+  struct Slot {
+    // Never shared. Unlike unique_ptr, it spares each user's file from compiling State's
+    // destructor.
+    std::shared_ptr<State> state;
+    std::shared_ptr<Slot> successor;
+  };
+
+  std::shared_ptr<Slot> slot_;
+  /// The slot that it had until it was moved from, which only adaptors keep alive.
+  std::weak_ptr<Slot> vacated_;
+};
+
+}  // namespace spalier::detail
