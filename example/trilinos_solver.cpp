@@ -1,5 +1,5 @@
-// Solves A x = b with Belos and an Ifpack2 preconditioner, once with Tpetra's matrix and once with
-// Spalier's, and compares the two. b is A times a vector of ones.
+// Solves A x = b with Belos and an Ifpack2 preconditioner, with Tpetra's matrix and with both of
+// Spalier's, and compares the three. b is A times a vector of ones.
 #include "distributed.hpp"
 #include "poisson.hpp"
 
@@ -69,20 +69,28 @@ Outcome solve(const RCP<const Matrix>& A, const std::string& method, const std::
 
 void compare(const RCP<const Matrix>& A, const std::string& method, const std::string& kind) {
   if (A->getDomainMap() != A->getRangeMap()) throw std::runtime_error("the matrix is not square");
-  const Outcome before = solve(A, method, kind);
-  const Outcome after = solve(spalier::accelerate(A), method, kind);  // the one change
+  const std::pair<const char*, Outcome> runs[] = {
+      {"Tpetra", solve(A, method, kind)},
+      {"accelerate", solve(spalier::accelerate(A), method, kind)},  // the one change
+      {"accelerate_copy", solve(spalier::accelerate_copy(A), method, kind)}};
 
-  // Sums in another order may move a long run's count a little.
-  const bool agree = std::abs(before.iterations - after.iterations) <= 1 + before.iterations / 50;
-  if (A->getComm()->getRank() == 0) {
-    for (const auto& [name, run] : {std::pair("Tpetra ", before), std::pair("Spalier", after)})
-      std::printf("%s: %d iterations, residual %.2e, apply %.3g ms, solve %.3g s\n", name,
+  const int tpetras = runs[0].second.iterations;
+  const bool prints = A->getComm()->getRank() == 0;
+  bool converged = true;
+  bool agree = true;
+  for (const auto& [name, run] : runs) {
+    converged = converged && run.converged;
+    // Sums in another order may move a long run's count a little.
+    agree = agree && std::abs(run.iterations - tpetras) <= 1 + tpetras / 50;
+    if (prints)
+      std::printf("%15s: %d iterations, residual %.2e, apply %.3g ms, solve %.3g s\n", name,
                   run.iterations, run.residual, 1e3 * run.apply_seconds, run.solve_seconds);
+  }
+  if (prints)
     std::printf("On %d rank(s), the iteration counts %s\n", A->getComm()->getSize(),
                 agree ? "agree" : "differ");
-  }
-  if (!before.converged || !after.converged) throw std::runtime_error("no convergence");
-  if (!agree) throw std::runtime_error("the two solves differ");
+  if (!converged) throw std::runtime_error("no convergence");
+  if (!agree) throw std::runtime_error("the solves differ");
 }
 
 }  // namespace

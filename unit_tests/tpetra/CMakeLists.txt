@@ -1,6 +1,11 @@
-add_executable(spalier-tpetra-tests accelerate_test.cpp main.cpp preconditioner_test.cpp)
+add_executable(spalier-tpetra-tests)
+spalier_sources(spalier-tpetra-tests tpetra accelerate_test.cpp copy_test.cpp live_test.cpp main.cpp preconditioner_test.cpp)
 target_include_directories(spalier-tpetra-tests PRIVATE ..)
 target_link_libraries(spalier-tpetra-tests PRIVATE Spalier::spalier spalier-tpetra GTest::gtest)
+if(TARGET spalier-solvers)
+  spalier_sources(spalier-tpetra-tests tpetra ifpack2_test.cpp)
+  target_link_libraries(spalier-tpetra-tests PRIVATE spalier-solvers)
+endif()
 
 # spalier_mpi_test(<name> <target> <argument>...): on 1 and 2 ranks. A rank that hangs meets the time limit.
 function(spalier_mpi_test name target)

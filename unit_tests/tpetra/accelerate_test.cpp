@@ -1,47 +1,21 @@
-// accelerate and as_matrix, with Tpetra's own results as the reference.
-#include "distributed.hpp"
-#include "support/expect_error.hpp"
+// What accelerate and accelerate_copy have in common, and as_matrix, with Tpetra's own results as
+// the reference.
+#include "comparisons.hpp"
 
 namespace spalier::test {
 namespace {
 
-double uneven_entry(Global i, Global j) {
-  return i % 6 != 4 && (i * 5 + j * 3) % 4 == 0 ? static_cast<double>(1 + (i + 2 * j) % 5) : 0;
-}
+class BothForms : public testing::TestWithParam<bool> {
+ protected:
+  static bool is_copy() { return GetParam(); }
 
-Teuchos::RCP<Crs> square_matrix() {
-  const Map map = map_of(23);
-  return matrix_of(map, map, map, uneven_entry);
-}
-
-void expect_same_products(const Crs& plain, const Tpetra::Operator<>& fast) {
-  for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS, Teuchos::CONJ_TRANS}) {
-    const bool flip = mode != Teuchos::NO_TRANS;
-    for (const auto& [alpha, beta] : {std::pair(1, 0), {-2, 3}, {3, 1}, {0, 2}, {0, 0}}) {
-      // 1 column, 5 columns, and then a scattered X, a scattered Y, and both.
-      for (int form = 0; form < 5; ++form) {
-        SCOPED_TRACE(detail::join("mode ", static_cast<int>(mode), ", alpha ", alpha, ", beta ",
-                                  beta, ", form ", form));
-        const int columns = form == 0 ? 1 : form == 1 ? 5 : 3;
-        const auto operand = [&](bool on_range, bool scatter, int seed) {
-          Vectors whole = vectors_of(on_range ? plain.getRangeMap() : plain.getDomainMap(),
-                                     scatter ? 4 : columns, seed);
-          return scatter ? scattered(whole) : whole;
-        };
-        const Vectors x = operand(flip, form == 2 || form == 4, 1);
-        Vectors y = operand(!flip, form > 2, 2);
-        // Tpetra 13.2's transposed product fails on a scattered X, so it gets copies.
-        Vectors expected(y, Teuchos::Copy);
-        plain.apply(Vectors(x, Teuchos::Copy), expected, mode, alpha, beta);
-        if (beta == 0) y.putScalar(std::numeric_limits<double>::quiet_NaN());
-        fast.apply(x, y, mode, alpha, beta);
-        EXPECT_EQ(entries_of(y), entries_of(expected));
-      }
-    }
+  static Teuchos::RCP<Crs> fast_form(const Teuchos::RCP<Crs>& a, const Options& options = {}) {
+    if (is_copy()) return accelerate_copy(a, options);
+    return accelerate(a, options);
   }
-}
+};
 
-TEST(Accelerate, GivesTpetrasProductsWhateverTheMaps) {
+TEST_P(BothForms, GivesTpetrasProductsWhateverTheMaps) {
   const auto spreads = {Spread::ranges, Spread::cyclic, Spread::on_one_rank};
   Options options;
   for (const Spread rows : spreads) {
@@ -51,16 +25,18 @@ TEST(Accelerate, GivesTpetrasProductsWhateverTheMaps) {
         const auto a =
             matrix_of(map_of(23, rows), map_of(17, domain), map_of(23, range), uneven_entry);
         options.with_transpose = !options.with_transpose;
-        expect_same_products(*a, *accelerate(a, options));
+        options.reproducible = rows == Spread::cyclic;
+        options.columns = domain == Spread::cyclic ? 5 : 1;
+        expect_same_products(*a, *fast_form(a, options));
       }
     }
   }
 }
 
-TEST(Accelerate, TakesMatricesWithoutEntriesAndReplicatedVectors) {
+TEST_P(BothForms, TakesMatricesWithoutEntriesAndReplicatedVectors) {
   const Map map = map_of(5);
   const auto empty = matrix_of(map, map, map, [](Global, Global) { return 0; });
-  expect_same_products(*empty, *accelerate(empty));
+  expect_same_products(*empty, *fast_form(empty));
 
   const auto a = matrix_of(map, map_of(7, Spread::replicated), map,
                            [](Global i, Global j) { return 1 + i + j; });
@@ -68,11 +44,11 @@ TEST(Accelerate, TakesMatricesWithoutEntriesAndReplicatedVectors) {
   Vectors expected = vectors_of(a->getDomainMap(), 2, 2);
   Vectors found = vectors_of(a->getDomainMap(), 2, 2);
   a->apply(x, expected, Teuchos::TRANS, 2, 3);
-  accelerate(a)->apply(x, found, Teuchos::TRANS, 2, 3);
+  fast_form(a)->apply(x, found, Teuchos::TRANS, 2, 3);
   EXPECT_EQ(entries_of(found), entries_of(expected));
 }
 
-TEST(Accelerate, XMayBeY) {
+TEST_P(BothForms, XMayBeY) {
   const Map map = map_of(8);
   const auto a = matrix_of(map, map, map,
                            [](Global i, Global j) { return i / 4 == j / 4 ? 1 + i + 2 * j : 0; });
@@ -80,77 +56,102 @@ TEST(Accelerate, XMayBeY) {
     Vectors x = vectors_of(map, 2, 1);
     Vectors expected = vectors_of(map, 2, 1);
     a->apply(x, expected, mode, 2, 3);
-    accelerate(a)->apply(x, x, mode, 2, 3);
+    fast_form(a)->apply(x, x, mode, 2, 3);
     EXPECT_EQ(entries_of(x), entries_of(expected));
   }
 }
 
-TEST(Accelerate, UpdateValuesTakesInAReassembly) {
+TEST_P(BothForms, ScalingThroughTheBaseClassReachesTheProduct) {
   const auto a = square_matrix();
-  const auto fast = accelerate(a);
-  const auto reassemble = [](Crs& matrix, double value) {
-    matrix.resumeFill();
-    matrix.setAllToScalar(value);
-    matrix.fillComplete();
-  };
-  reassemble(*a, 3);
-  fast->update_values();
-  expect_same_products(*a, *fast);
-
-  reassemble(*fast, 5);
-  fast->update_values();
-  const auto fives = square_matrix();
-  reassemble(*fives, 5);
-  expect_same_products(*fives, *fast);
-}
-
-TEST(Accelerate, ScalingThroughTheBaseClassReachesTheProduct) {
-  const auto a = square_matrix();
-  const Teuchos::RCP<Crs> fast = accelerate(square_matrix());
+  const Teuchos::RCP<Crs> fast = fast_form(square_matrix());
   const Vectors factors = vectors_of(a->getRowMap(), 1, 3);
+  EXPECT_EQ(fast->getFrobeniusNorm(), square_matrix()->getFrobeniusNorm());
   for (const auto& matrix : {a, fast}) {
     matrix->leftScale(*factors.getVector(0));
     matrix->rightScale(*factors.getVector(0));
   }
-  expect_same_products(*a, *fast);
+  expect_same_matrix(*a, *fast);
 }
 
-TEST(Accelerate, KeepsNoneOfTpetrasViews) {
+TEST_P(BothForms, ARefillThroughTheBaseClassReachesEveryReader) {
+  const auto fast = fast_form(square_matrix());
+  expect_same_matrix(*square_matrix(), *fast);
+  refill_with(*fast, 5);
+  expect_same_matrix(*filled_with(5), *fast);
+
+  fast->resumeFill();
+  Vectors y(map_of(23), 1);
+  EXPECT_TRUE(throws(ErrorCode::invalid_value, "not fill complete",
+                     [&] { fast->apply(vectors_of(map_of(23), 1, 1), y); }));
+}
+
+TEST_P(BothForms, AnAssignmentToTheBaseClassReachesEveryReader) {
+  const auto fast = fast_form(square_matrix());
+  *fast = *square_matrix(banded_entry);
+  expect_same_matrix(*square_matrix(banded_entry), *fast);
+}
+
+TEST_P(BothForms, KeepsNoneOfTpetrasViews) {
   const auto a = square_matrix();
-  const auto owners = [&] {
-    const auto local = a->getLocalMatrixDevice();
+  const auto owners = [](const Crs& matrix) {
+    const auto local = matrix.getLocalMatrixDevice();
     return std::pair(local.values.use_count(), local.graph.entries.use_count());
   };
-  const auto with_tpetras_own_copy = [&] {
-    const Crs shallow(*a);
-    return owners();
-  }();
-  const auto fast = accelerate(a);
+  const auto alone = owners(*a);
+  const auto with_tpetras_own_copy = owners(Crs(*a));
+  const auto fast = fast_form(a);
   Vectors x = vectors_of(a->getDomainMap(), 2, 1);
   Vectors y(a->getRangeMap(), 2);
   const int of_y = y.getLocalViewDevice(Tpetra::Access::ReadOnly).use_count();
   fast->apply(x, y);
   fast->apply(x, y, Teuchos::TRANS);
-  EXPECT_EQ(owners(), with_tpetras_own_copy);
+  EXPECT_EQ(owners(*a), is_copy() ? alone : with_tpetras_own_copy);
+  EXPECT_EQ(owners(*fast), owners(*a));
   EXPECT_EQ(y.getLocalViewDevice(Tpetra::Access::ReadOnly).use_count(), of_y);
 }
 
-TEST(Accelerate, MistakesAreNamed) {
+TEST_P(BothForms, SeveralThreadsMayApplyOne) {
+  if (last_rank() > 0) GTEST_SKIP() << "Tpetra cannot tell the messages of two threads apart";
+  const auto a = matrix_of(map_of(400), map_of(400, Spread::cyclic),
+                           map_of(400, Spread::on_one_rank), uneven_entry);
+  expect_threads_get_their_own_results(*fast_form(a));
+}
+
+TEST_P(BothForms, MistakesAreNamed) {
   EXPECT_TRUE(
-      throws(ErrorCode::invalid_value, "A is null", [] { accelerate(Teuchos::RCP<Crs>()); }));
+      throws(ErrorCode::invalid_value, "A is null", [] { fast_form(Teuchos::RCP<Crs>()); }));
   EXPECT_TRUE(throws(ErrorCode::invalid_value, "not fill complete",
-                     [] { accelerate(rcp(new Crs(map_of(4), 1))); }));
+                     [] { fast_form(rcp(new Crs(map_of(4), 1))); }));
   const auto a = square_matrix();
   Options options;
   if (own_rank() == last_rank()) options.algorithm = "none";
-  EXPECT_TRUE(throws(ErrorCode::invalid_value,
-                     detail::join("rank ", last_rank(), ": prepare: unknown algorithm"),
-                     [&] { accelerate(a, options); }));
+  EXPECT_TRUE(throws(
+      ErrorCode::invalid_value,
+      detail::join("rank ", last_rank(), is_copy() ? ": prepare" : ": spmm", ": unknown algorithm"),
+      [&] { fast_form(a, options); }));
   Vectors y(a->getRangeMap(), 1);
   EXPECT_TRUE(throws(ErrorCode::invalid_size, "apply: X has",
-                     [&] { accelerate(a)->apply(Vectors(map_of(4), 1), y); }));
+                     [&] { fast_form(a)->apply(Vectors(map_of(4), 1), y); }));
   EXPECT_TRUE(throws(ErrorCode::invalid_size, "2 columns, but Y has 1",
-                     [&] { accelerate(a)->apply(Vectors(a->getDomainMap(), 2), y); }));
+                     [&] { fast_form(a)->apply(Vectors(a->getDomainMap(), 2), y); }));
+}
+
+INSTANTIATE_TEST_SUITE_P(Accelerate, BothForms, testing::Bool(),
+                         [](const auto& form) { return form.param ? "Copy" : "Live"; });
+
+TEST(LocalPart, KeepsTheArraysOfATemporaryAlive) {
+  const auto local = as_matrix(*square_matrix());
+  const auto a = square_matrix();
+  const Vectors x = vectors_of(a->getDomainMap(), 2, 1);
+  Vectors expected(a->getRangeMap(), 2);
+  a->apply(x, expected);
+  EXPECT_GT(local.values().use_count(), 0);
+
+  Vectors found(a->getRangeMap(), 2);
+  spmm(Crs::execution_space(), 1, local,
+       vectors_of(a->getColMap(), 2, 1).getLocalViewDevice(Tpetra::Access::ReadOnly), 0,
+       found.getLocalViewDevice(Tpetra::Access::OverwriteAll));
+  EXPECT_EQ(entries_of(found), entries_of(expected));
 }
 
 TEST(LocalPart, OfABlockMatrixMultipliesAsTpetraDoes) {
@@ -165,6 +166,7 @@ TEST(LocalPart, OfABlockMatrixMultipliesAsTpetraDoes) {
   Vectors expected(a.getRangeMap(), 2);
   a.apply(x, expected);
 
+  EXPECT_GT(as_matrix(a).values().use_count(), 0);
   const Map columns =
       rcp(new Tpetra::Map<>(Tpetra::BlockMultiVector<>::makePointMap(*a.getColMap(), side)));
   Vectors found(a.getRangeMap(), 2);

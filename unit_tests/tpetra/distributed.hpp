@@ -8,6 +8,7 @@
 #include <Tpetra_Core.hpp>
 
 #include <functional>
+#include <thread>
 
 namespace spalier::test {
 
@@ -16,6 +17,7 @@ using Map = Teuchos::RCP<const Tpetra::Map<>>;
 using Global = Tpetra::Map<>::global_ordinal_type;
 using Crs = Tpetra::CrsMatrix<>;
 using Vectors = Tpetra::MultiVector<>;
+using Entries = std::function<double(Global, Global)>;
 
 inline int own_rank() { return Tpetra::getDefaultComm()->getRank(); }
 inline int last_rank() { return Tpetra::getDefaultComm()->getSize() - 1; }
@@ -37,7 +39,8 @@ inline Map map_of(int size, Spread spread = Spread::ranges) {
 
 /// Stores each value(i, j) that is not zero.
 inline Teuchos::RCP<Crs> matrix_of(const Map& rows, const Map& domain, const Map& range,
-                                   const std::function<double(Global, Global)>& value) {
+                                   const Entries& value,
+                                   const Teuchos::RCP<Teuchos::ParameterList>& parameters = {}) {
   auto a = rcp(new Crs(rows, domain->getGlobalNumElements()));
   for (int i = 0; i <= rows->getMaxLocalIndex(); ++i) {
     const Global row = rows->getGlobalElement(i);
@@ -45,7 +48,7 @@ inline Teuchos::RCP<Crs> matrix_of(const Map& rows, const Map& domain, const Map
       if (const double entry = value(row, j); entry != 0) a->insertGlobalValues(row, 1, &entry, &j);
     }
   }
-  a->fillComplete(domain, range);
+  a->fillComplete(domain, range, parameters);
   return a;
 }
 
@@ -72,6 +75,28 @@ inline std::vector<double> entries_of(const Vectors& x) {
 /// Columns 3, 0 and 1 of x, which have no constant stride.
 inline Vectors scattered(Vectors& x) {
   return *x.subViewNonConst(Teuchos::tuple<std::size_t>(3, 0, 1));
+}
+
+/// Tpetra's reference counts are not atomic, so the threads call nothing but `apply`.
+inline void expect_threads_get_their_own_results(const Tpetra::Operator<>& shared) {
+  constexpr int threads = 2;
+  constexpr int repeats = 300;
+  std::vector<Vectors> inputs;
+  std::vector<Vectors> sums;
+  std::vector<Vectors> expected;
+  for (int t = 0; t < threads; ++t) {
+    inputs.push_back(vectors_of(shared.getDomainMap(), t + 1, t));
+    sums.emplace_back(shared.getRangeMap(), t + 1);
+    expected.emplace_back(shared.getRangeMap(), t + 1);
+    shared.apply(inputs[t], expected[t], Teuchos::NO_TRANS, repeats);
+  }
+  const auto add_up = [&](int t) {
+    for (int k = 0; k < repeats; ++k) shared.apply(inputs[t], sums[t], Teuchos::NO_TRANS, 1, 1);
+  };
+  std::thread other(add_up, 1);
+  add_up(0);
+  other.join();
+  for (int t = 0; t < threads; ++t) EXPECT_EQ(entries_of(sums[t]), entries_of(expected[t]));
 }
 
 }  // namespace spalier::test

@@ -2,6 +2,8 @@
 #include "distributed.hpp"
 #include "support/expect_error.hpp"
 
+#include <Teuchos_DefaultSerialComm.hpp>
+
 namespace spalier::test {
 namespace {
 
@@ -94,6 +96,36 @@ TEST_P(Preconditioner, AnErrorOnOneRankReachesAllAndChangesNothing) {
                      [&] { m_.apply(Vectors(longer, 1), y); }));
   m_.apply(y, y);
   EXPECT_EQ(entries_of(y), entries_of(x));
+}
+
+TEST_P(Preconditioner, ADiagonalOfZerosIsRefused) {
+  EXPECT_TRUE(throws(ErrorCode::singular, "rank 0: set_factors: D is all zeros", [&] {
+    m_.set_factors(lower(as_matrix(*l_)), Tpetra::Vector<>(map_), upper(as_matrix(*u_)));
+  }));
+}
+
+TEST_P(Preconditioner, OnOneRanksMapItTakesTheMultivectorsOfAllRanks) {
+  const Map own =
+      rcp(new Tpetra::Map<>(map_->getMaxLocalIndex() + 1, 0, rcp(new Teuchos::SerialComm<int>())));
+  TriangularPreconditioner<> local(own);
+  local.set_factors(lower(as_matrix(*l_)), upper(as_matrix(*u_)));
+  const Vectors x = vectors_of(map_, 3, 1);
+  Vectors wide(map_, 4);
+  Vectors b = scattered(wide);
+  Tpetra::deep_copy(b, product(x));
+  Vectors y(map_, 3);
+  local.apply(b, y);
+  EXPECT_EQ(entries_of(y), entries_of(x));
+  local.apply(b, y, Teuchos::NO_TRANS, 2, -1);
+  EXPECT_EQ(entries_of(y), entries_of(x));
+  local.apply(b, b);
+  EXPECT_EQ(entries_of(b), entries_of(x));
+}
+
+TEST_P(Preconditioner, SeveralThreadsMayApplyOne) {
+  if (last_rank() > 0) GTEST_SKIP() << "Tpetra cannot tell the messages of two threads apart";
+  m_.set_factors(lower(as_matrix(*l_), Diagonal::unit), upper(as_matrix(*u_), Diagonal::unit));
+  expect_threads_get_their_own_results(m_);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Preconditioner,

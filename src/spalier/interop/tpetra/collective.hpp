@@ -1,7 +1,7 @@
-// What Spalier's Tpetra operators share: errors on all ranks at once, and checks of multivectors.
+// Errors that all ranks throw at once, so that none waits for a rank that has failed.
 #pragma once
 
-#include <spalier/interop/tpetra/local_matrix.hpp>
+#include <spalier/core/error.hpp>
 
 #include <Teuchos_CommHelpers.hpp>
 
@@ -36,40 +36,5 @@ void collectively(const Teuchos::Comm<int>& comm, const Work& work) {
   Teuchos::broadcast(comm, first, static_cast<int>(message.size()), message.data());
   throw Error(static_cast<ErrorCode>(facts[0]), join("rank ", first, ": ", message), facts[1]);
 }
-
-inline Reading reading_of_mode(Teuchos::ETransp mode) {
-  return {mode != Teuchos::NO_TRANS, mode == Teuchos::CONJ_TRANS};
-}
-
-/// Throws `invalid_size` unless X and Y have this rank's part of their maps.
-template <class MultiVector, class Map>
-void check_multivectors(const MultiVector& x, const Map& of_x, const MultiVector& y,
-                        const Map& of_y) {
-  const auto check = [](const char* name, const MultiVector& vectors, const Map& map) {
-    if (static_cast<std::int64_t>(vectors.getLocalLength()) == local_size(map)) return;
-    fail(ErrorCode::invalid_size, "apply: ", name, " has ", vectors.getLocalLength(),
-         " local rows (expected ", local_size(map), ")");
-  };
-  check("X", x, of_x);
-  check("Y", y, of_y);
-  if (x.getNumVectors() != y.getNumVectors())
-    fail(ErrorCode::invalid_size, "apply: X has ", x.getNumVectors(), " columns, but Y has ",
-         y.getNumVectors());
-}
-
-/// A multivector that is kept from call to call, and made anew when the number of columns changes.
-template <class MultiVector>
-class KeptVectors {
- public:
-  MultiVector& on(const Teuchos::RCP<const typename MultiVector::map_type>& map,
-                  std::size_t columns) {
-    if (vectors_.is_null() || vectors_->getNumVectors() != columns || vectors_->getMap() != map)
-      vectors_ = Teuchos::rcp(new MultiVector(map, columns));
-    return *vectors_;
-  }
-
- private:
-  Teuchos::RCP<MultiVector> vectors_;
-};
 
 }  // namespace spalier::detail

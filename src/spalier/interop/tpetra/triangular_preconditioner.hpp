@@ -1,18 +1,32 @@
 // A Tpetra::Operator that solves with each rank's triangular factors.
 #pragma once
 
+#include <spalier/interop/call_mutex.hpp>
 #include <spalier/interop/tpetra/collective.hpp>
+#include <spalier/interop/tpetra/multivectors.hpp>
 #include <spalier/native/values/scale.hpp>
 #include <spalier/spsm.hpp>
 
 namespace spalier {
+namespace detail {
+
+template <class Value>
+struct CountNonzeroValues {
+  const Value* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& count) const {
+    if (values[i] != Value(0)) ++count;
+  }
+};
+
+}  // namespace detail
 
 /// The operator inverse(U) D inverse(L), where the triangles L and U and the optional diagonal D
 /// are this rank's own: an incomplete factorisation of its diagonal block, say. D multiplies, as
 /// that of Ifpack2's RILUK does. It holds prepared copies, and none of Tpetra's device Views.
 ///
 /// Every call is collective, and so is every error: if one rank fails, all throw its Error, and
-/// nothing has changed on any.
+/// nothing has changed on any. Calls from several threads take turns.
 template <class Scalar = Tpetra::Operator<>::scalar_type,
           class Local = Tpetra::Operator<>::local_ordinal_type,
           class Global = Tpetra::Operator<>::global_ordinal_type,
@@ -40,21 +54,25 @@ class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, 
     set(L, nullptr, U);
   }
 
+  /// It also throws `singular` if a rank's D is all zeros, as RILUK's is in its KSPILUK mode.
   template <class First, class Second>
   void set_factors(const Triangle<First>& L, const Vector& D, const Triangle<Second>& U) {
     set(L, &D, U);
   }
 
   /// Y = alpha op(this) X + beta Y. X may be Y. The transposed modes need Options::with_transpose.
+  /// Only the local lengths of X and Y count: Ifpack2's AdditiveSchwarz gives an operator on one
+  /// rank's map the multivectors of all ranks.
   void apply(const Vectors& X, Vectors& Y, Teuchos::ETransp mode = Teuchos::NO_TRANS,
              Scalar alpha = Scalar(1), Scalar beta = Scalar(0)) const override {
+    const std::lock_guard lock(mutex_);
     Vectors* solved = nullptr;
     detail::collectively(*map_->getComm(), [&] {
       if (factors_.first.empty())
         detail::fail(ErrorCode::invalid_value, "apply: set_factors has not been called");
       detail::check_multivectors(X, *map_, Y, *map_);
-      solved = &work_.on(map_, X.getNumVectors());
-      if (!X.isConstantStride()) Tpetra::deep_copy(*solved, X);
+      solved = &work_.on(Y.getMap(), X.getNumVectors());
+      if (!X.isConstantStride()) detail::copy_local_part(X, *solved);
       solve(detail::reading_of_mode(mode), alpha, X.isConstantStride() ? X : *solved, *solved);
     });
     beta == Scalar(0) ? Tpetra::deep_copy(Y, *solved) : Y.update(Scalar(1), *solved, beta);
@@ -85,6 +103,7 @@ class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, 
       check("U", second.rows());
       if (diagonal != nullptr) {
         check("D", static_cast<std::int64_t>(diagonal->getLocalLength()));
+        check_not_zero(*diagonal);
         fresh.diagonal = detail::allocate<Value>("spalier::preconditioner::diagonal", Exec(), rows);
         detail::copy_elements(Exec(), diagonal->getLocalViewDevice(Tpetra::Access::ReadOnly).data(),
                               fresh.diagonal.data(), rows);
@@ -93,6 +112,19 @@ class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, 
       fresh.second = spalier::prepare<Value>(Exec(), second, options_);
     });
     factors_ = std::move(fresh);
+  }
+
+  static void check_not_zero(const Vector& diagonal) {
+    const auto d = diagonal.getLocalViewDevice(Tpetra::Access::ReadOnly);
+    std::int64_t nonzeros = 0;
+    Kokkos::parallel_reduce("spalier::preconditioner::check_diagonal",
+                            detail::Range<Exec>(Exec(), 0, detail::extent_of(d)),
+                            detail::CountNonzeroValues<Value>{d.data()}, nonzeros);
+    if (nonzeros > 0 || d.extent(0) == 0) return;
+    throw Error(ErrorCode::singular,
+                "set_factors: D is all zeros (RILUK's KSPILUK mode has no D: give it lower(L) and "
+                "upper(U), with their stored diagonals)",
+                0);
   }
 
   void solve(detail::Reading reading, Scalar alpha, const Vectors& x, Vectors& y) const {
@@ -112,6 +144,7 @@ class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, 
   Teuchos::RCP<const Map> map_;
   Options options_;
   Factors factors_;
+  mutable detail::CallMutex mutex_;
   mutable detail::KeptVectors<Vectors> work_;
 };
 
