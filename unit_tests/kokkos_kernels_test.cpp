@@ -51,6 +51,28 @@ TEST(KokkosKernels, TheWayBackSharesTheViewsAndKeepsThemAlive) {
                      [] { as_crs_matrix(on_device(small_matrix(), Base::one)); }));
 }
 
+TEST(KokkosKernels, AViewKeepsTheArraysOfATemporaryAlive) {
+  const auto ours = as_matrix(kk_matrix());
+  EXPECT_EQ(
+      std::tuple(ours.offsets().use_count(), ours.indices().use_count(), ours.values().use_count()),
+      std::tuple(1, 1, 1));
+  EXPECT_EQ(to_host(ours.values()), (std::vector<double>{1, 2, 3, 4}));
+}
+
+TEST(KokkosKernels, TheWayBackLeavesOutTheSlotsThatTheOffsetsDoNotCover) {
+  const auto indices = to_device<int>({0, 1, 2, 0});
+  const auto values = to_device<double>({1, 2, 3, 100});
+  const auto theirs = as_crs_matrix(CsrMatrix(2, 3, to_device<int>({1, 2, 3}), indices, values));
+  EXPECT_EQ(theirs.nnz(), 2);
+  EXPECT_EQ(to_host(theirs.graph.row_map), (std::vector{0, 1, 2}));
+  EXPECT_EQ(to_host(theirs.graph.entries), (std::vector{1, 2}));
+  EXPECT_EQ(theirs.values.data(), values.data() + 1);
+  EXPECT_EQ(as_crs_matrix(CsrMatrix(1, 3, to_device<int>({0, 3}), indices, values)).nnz(), 3);
+  EXPECT_TRUE(throws(ErrorCode::invalid_pattern, "from 3 to 1", [&] {
+    as_crs_matrix(CsrMatrix(1, 3, to_device<int>({3, 1}), indices, values));
+  }));
+}
+
 TEST(KokkosKernels, SpmvGivesItsResultInEveryMode) {
   const auto a = kk_matrix();
   for (const char* mode : {"N", "T", "C", "H"}) {

@@ -33,6 +33,14 @@ auto leading_rows(const View& view, std::int64_t count) {
   }
 }
 
+template <class Offset>
+struct OffsetsFromZero {
+  const Offset* from;
+  Offset* to;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { to[i] = from[i] - from[0]; }
+};
+
 }  // namespace detail
 
 /// A KokkosSparse::CrsMatrix as a CsrMatrix, or its BsrMatrix as Spalier's, on the same Views.
@@ -56,7 +64,11 @@ auto as_matrix(const M& A, Order order = Order::unknown) {
 }
 
 /// A as a KokkosSparse::CrsMatrix that shares its Views, and so keeps them alive. Whatever changes
-/// the result's indices changes A's. Throws `invalid_value` for Base::one. Does not wait.
+/// the result's indices changes A's. Kokkos Kernels needs offsets that span their arrays: so the
+/// result has only the slots that A's cover, and offsets of its own if those start after 0.
+///
+/// Throws `invalid_value` for Base::one, and `invalid_pattern` if the first or the last offset is
+/// outside the arrays. Waits.
 template <class Value, class Index, class Offset, class Space>
 auto as_crs_matrix(const CsrMatrix<Value, Index, Offset, Space>& A) {
   using Memory = typename Space::memory_space;
@@ -68,9 +80,25 @@ auto as_crs_matrix(const CsrMatrix<Value, Index, Offset, Space>& A) {
   typename Result::row_map_type offsets = A.offsets();
   if (offsets.size() == 0)
     offsets = Kokkos::View<Offset*, Memory>("spalier::offsets", A.rows() + 1);
+  const typename Memory::execution_space exec;
+  Kokkos::fence();  // any instance may still be writing the offsets
+  const auto first = static_cast<std::int64_t>(detail::read_on_host(exec, offsets.data()));
+  const auto last =
+      static_cast<std::int64_t>(detail::read_on_host(exec, offsets.data() + A.rows()));
+  if (first < 0 || first > last || last > A.nnz())
+    detail::fail(ErrorCode::invalid_pattern, "as_crs_matrix: the offsets run from ", first, " to ",
+                 last, ", but the arrays have ", A.nnz(), " slots");
+  if (first > 0) {
+    const auto from_zero = detail::allocate_view<Offset, Memory>("spalier::offsets", A.rows() + 1);
+    detail::for_each("spalier::as_crs_matrix", exec, A.rows() + 1,
+                     detail::OffsetsFromZero<Offset>{offsets.data(), from_zero.data()});
+    detail::fence(exec, "spalier::as_crs_matrix");
+    offsets = from_zero;
+  }
+  const Kokkos::pair<std::int64_t, std::int64_t> slots(first, last);
   return Result("spalier", static_cast<Index>(A.rows()), static_cast<Index>(A.cols()),
-                static_cast<Offset>(A.nnz()), A.values(), offsets,
-                detail::without_const(A.indices()));
+                static_cast<Offset>(last - first), Kokkos::subview(A.values(), slots), offsets,
+                Kokkos::subview(detail::without_const(A.indices()), slots));
 }
 
 namespace detail {
