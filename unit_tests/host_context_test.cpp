@@ -5,6 +5,8 @@
 
 #include <spalier/interop/host_context.hpp>
 
+#include <thread>
+
 namespace spalier::test {
 namespace {
 
@@ -73,6 +75,33 @@ TEST_F(OnTheHost, AMistakeWritesNothingAndLeavesTheContextUsable) {
   EXPECT_TRUE(throws(ErrorCode::invalid_value, "shares memory",
                      [&] { context_.multiply(1, a_, x_, 0, x_); }));
   EXPECT_EQ(to_host(context_.multiply(a_, x_)), (Doubles{201, 0, 430}));
+}
+
+TEST_F(OnTheHost, NullPointersAndFoldedOutputsAreRefused) {
+  const Vector<double, Host> nowhere(static_cast<double*>(nullptr), 3);
+  const Kokkos::View<double**, Kokkos::LayoutStride, Kokkos::HostSpace> folded(
+      y_.data(), Kokkos::LayoutStride(3, 1, 2, 0));
+  const Kokkos::View<double**, Kokkos::HostSpace> b("b", 3, 2);
+  EXPECT_TRUE(throws(ErrorCode::invalid_value, "with each other",
+                     [&] { context_.multiply(1, a_, b, 0, folded); }));
+  EXPECT_TRUE(
+      throws(ErrorCode::invalid_value, "null", [&] { context_.multiply(1, a_, nowhere, 0, y_); }));
+  EXPECT_TRUE(
+      throws(ErrorCode::invalid_value, "null", [&] { context_.multiply(1, a_, x_, 0, nowhere); }));
+}
+
+TEST_F(OnTheHost, TwoThreadsMayShareAContext) {
+  if (detail::is_cpu<DefaultExec>) GTEST_SKIP() << "only on a GPU do calls share buffers";
+  const auto add_up = [&](const Vector<double, Host>& x, const Vector<double, Host>& y) {
+    for (int k = 0; k < 100; ++k) context_.multiply(1, a_, x, 1, y);
+  };
+  const Vector<double, Host> first("first", 3);
+  const Vector<double, Host> second("second", 3);
+  std::thread other(add_up, to_device<double, Host>({1, 1, 1}), second);
+  add_up(x_, first);
+  other.join();
+  EXPECT_EQ(to_host(first), (Doubles{20100, 0, 43000}));
+  EXPECT_EQ(to_host(second), (Doubles{300, 0, 700}));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/dispatch/device_buffers.hpp>
+#include <spalier/interop/call_mutex.hpp>
 #include <spalier/spmm.hpp>
 #include <spalier/spmv.hpp>
 
@@ -52,6 +53,16 @@ StridedMatrix<typename View::value_type> as_vector_or_matrix(const View& view) {
   }
 }
 
+/// Throws `invalid_value` for entries on a null pointer, or that run backwards through memory.
+template <class T>
+void check_host_memory(const char* function, const char* name, const StridedMatrix<T>& a) {
+  if (a.rows == 0 || a.cols == 0) return;
+  if (a.data == nullptr)
+    fail(ErrorCode::invalid_value, function, ": ", name, " has entries, but its pointer is null");
+  if ((a.rows > 1 && a.row_stride < 0) || (a.cols > 1 && a.col_stride < 0))
+    fail(ErrorCode::invalid_value, function, ": ", name, " has a negative stride");
+}
+
 template <int rank, class Memory, class T>
 auto as_strided_view(const StridedMatrix<T>& a) {
   if constexpr (rank == 1) {
@@ -67,7 +78,7 @@ auto as_strided_view(const StridedMatrix<T>& a) {
 
 /// Multiplies operands that lie on the host on `exec`, and gives results on the host. On a GPU
 /// every call copies its operands afresh, into buffers that the context keeps; on a CPU nothing is
-/// copied. It serves one call at a time, and must be gone before Kokkos::finalize.
+/// copied. Calls from several threads take turns. It must be gone before Kokkos::finalize.
 template <class Exec = Kokkos::DefaultExecutionSpace>
 class HostContext {
  public:
@@ -105,7 +116,10 @@ class HostContext {
   }
 
   /// The memory that its buffers hold.
-  std::size_t bytes() const { return static_cast<std::size_t>(buffers_.bytes()); }
+  std::size_t bytes() const {
+    const std::lock_guard lock(mutex_);
+    return static_cast<std::size_t>(buffers_.bytes());
+  }
 
  private:
   using Memory = typename Exec::memory_space;
@@ -115,6 +129,18 @@ class HostContext {
     return detail::HostOperand<Sparse>::visit(sparse, [&](const auto& a) {
       return detail::HostOperand<X>::visit(x, [&](const auto& input) { return use(a, input); });
     });
+  }
+
+  /// On a GPU the product sees only copies, so it cannot make these checks.
+  template <class X, class Y>
+  static void check_dense_operands(const X& x, const Y& y) {
+    const auto output = detail::as_vector_or_matrix(y);
+    detail::check_host_memory("HostContext::multiply", "x", detail::as_vector_or_matrix(x));
+    detail::check_host_memory("HostContext::multiply", "y", output);
+    if (detail::folds_onto_itself({output.rows, output.row_stride},
+                                  {output.cols, output.col_stride}))
+      detail::fail(ErrorCode::invalid_value,
+                   "HostContext::multiply: entries of y share memory with each other");
   }
 
   template <class Alpha, class Sparse, class X, class Beta, class Y>
@@ -140,6 +166,8 @@ class HostContext {
         accepted,
         "spalier::HostContext::multiply takes numbers, a sparse matrix, and two vectors or two "
         "matrices of which the second is not const, all on the host");
+    if constexpr (accepted) check_dense_operands(detail::stored(x), y);
+    const std::lock_guard lock(mutex_);
     if constexpr (accepted && detail::is_cpu<Exec>) {
       product(alpha, a, x, beta, y, options);
       detail::fence(exec_, "spalier::HostContext");
@@ -169,6 +197,7 @@ class HostContext {
 
   Exec exec_;
   detail::DeviceBuffers<Exec> buffers_;
+  mutable detail::CallMutex mutex_;
 };
 
 }  // namespace spalier
