@@ -26,6 +26,7 @@ TEST_P(BothForms, GivesTpetrasProductsWhateverTheMaps) {
             matrix_of(map_of(23, rows), map_of(17, domain), map_of(23, range), uneven_entry);
         options.with_transpose = !options.with_transpose;
         options.reproducible = rows == Spread::cyclic;
+        options.backend = range == Spread::cyclic ? Backend::native : Backend::automatic;
         options.columns = domain == Spread::cyclic ? 5 : 1;
         expect_same_products(*a, *fast_form(a, options));
       }
@@ -46,6 +47,25 @@ TEST_P(BothForms, TakesMatricesWithoutEntriesAndReplicatedVectors) {
   a->apply(x, expected, Teuchos::TRANS, 2, 3);
   fast_form(a)->apply(x, found, Teuchos::TRANS, 2, 3);
   EXPECT_EQ(entries_of(found), entries_of(expected));
+}
+
+TEST_P(BothForms, ReproducibleTransposesGiveTheSameBitsEachTime) {
+  const Map map = map_of(600);
+  Options options;
+  options.reproducible = true;
+  const auto fast = fast_form(
+      matrix_of(map, map, map, [](Global i, Global j) { return 1.0 / double(1 + i + 3 * j); }),
+      options);
+  for (const int columns : {1, 3}) {
+    const Vectors x = vectors_of(map, columns, 1);
+    Vectors first(map, columns);
+    Vectors again(map, columns);
+    fast->apply(x, first, Teuchos::TRANS);
+    for (int repeat = 0; repeat < 5; ++repeat) {
+      fast->apply(x, again, Teuchos::TRANS);
+      EXPECT_EQ(entries_of(again), entries_of(first));
+    }
+  }
 }
 
 TEST_P(BothForms, XMayBeY) {

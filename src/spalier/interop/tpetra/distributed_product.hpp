@@ -93,14 +93,23 @@ void local_product(Scalar alpha, const Matrix& a, const Vectors& x, Scalar beta,
   spalier::spmm(exec, alpha, a, input, beta, output, options);
 }
 
-/// The same on the live arrays of a Tpetra matrix, with the faster of the two libraries' kernels.
+/// Whether a transposed product on plain arrays is left to Tpetra. Spalier's is faster only for one
+/// column on several threads of a CPU, where it needs no atomics and Tpetra's does. Those atomics
+/// also make Tpetra's sums differ from run to run.
+template <class Exec>
+bool tpetra_transposes(std::size_t columns, const Options& options) {
+  if (options.backend != Backend::automatic || !options.algorithm.empty()) return false;
+  if (is_cpu<Exec> && Exec().concurrency() == 1) return true;
+  return !options.reproducible && (!is_cpu<Exec> || columns > 1);
+}
+
+/// The local product on the live arrays of a Tpetra matrix, with the faster library's kernel.
 template <class Scalar, class Crs, class Vectors>
 void plain_local_product(Scalar alpha, const Crs& a, Teuchos::ETransp mode, const Vectors& x,
                          Scalar beta, Vectors& y, const Options& options) {
   const Reading reading = reading_of_mode(mode);
-  const bool is_free_to_choose =
-      !options.reproducible && options.backend == Backend::automatic && options.algorithm.empty();
-  if (reading.transpose && !is_cpu<typename Crs::execution_space> && is_free_to_choose) {
+  if (reading.transpose &&
+      tpetra_transposes<typename Crs::execution_space>(x.getNumVectors(), options)) {
     if (beta == Scalar(0)) y.putScalar(beta);  // Tpetra 13.2 clears y outside localApply
     a.localApply(x, y, mode, alpha, beta);
   } else {
