@@ -80,7 +80,7 @@ auto as_crs_matrix(const CsrMatrix<Value, Index, Offset, Space>& A) {
   typename Result::row_map_type offsets = A.offsets();
   if (offsets.size() == 0)
     offsets = Kokkos::View<Offset*, Memory>("spalier::offsets", A.rows() + 1);
-  const typename Memory::execution_space exec;
+  const typename Memory::execution_space exec{};
   Kokkos::fence();  // any instance may still be writing the offsets
   const auto first = static_cast<std::int64_t>(detail::read_on_host(exec, offsets.data()));
   const auto last =

@@ -87,7 +87,7 @@ class DistributedProduct {
 template <class Scalar, class Matrix, class Vectors>
 void local_product(Scalar alpha, const Matrix& a, const Vectors& x, Scalar beta, Vectors& y,
                    const Options& options = {}) {
-  const typename Vectors::execution_space exec;
+  const typename Vectors::execution_space exec{};
   const auto input = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
   const auto output = y.getLocalViewDevice(Tpetra::Access::ReadWrite);
   spalier::spmm(exec, alpha, a, input, beta, output, options);
