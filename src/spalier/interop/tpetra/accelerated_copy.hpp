@@ -98,7 +98,7 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
     is_prepared_ = false;
   }
 
-  void setAllToScalar(const Scalar& value) {
+  void setAllToScalar(const Scalar& value) {  // NOLINT(readability-identifier-naming)
     Crs::setAllToScalar(value);
     is_prepared_ = false;
   }

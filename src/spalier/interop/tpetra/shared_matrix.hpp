@@ -200,6 +200,7 @@ class SharedMatrix : public SharedSizes<Tpetra::CrsMatrix<Scalar, Local, Global,
   }
 
   // Tpetra's versions of the rest are not virtual, so these serve callers who know this class.
+  // NOLINTBEGIN(readability-identifier-naming)
 
   void resumeFill(const Parameters& parameters = Teuchos::null) {
     this->follow();
@@ -241,6 +242,8 @@ class SharedMatrix : public SharedSizes<Tpetra::CrsMatrix<Scalar, Local, Global,
     this->follow();
     return Crs::getLocalMatrixHost();
   }
+
+  // NOLINTEND(readability-identifier-naming)
 };
 
 #undef SPALIER_FOLLOW_IN
