@@ -5,6 +5,7 @@ spalier_sources(spalier untyped
   spalier/core/call.cpp
   spalier/core/footprint.cpp
   spalier/core/settings.cpp
+  spalier/core/shell_word.cpp
   spalier/core/text_output.cpp
   spalier/core/workspace.cpp
   spalier/dispatch/product_shapes.cpp
@@ -81,9 +82,11 @@ endif()
 set(SPALIER_HAS_LIBARCHIVE OFF)
 if(SPALIER_ENABLE_LIBARCHIVE)
   find_package(LibArchive QUIET)
-  if(LibArchive_FOUND)
+  find_package(ZLIB QUIET)
+  if(LibArchive_FOUND AND ZLIB_FOUND)
     set(SPALIER_HAS_LIBARCHIVE ON)
-    target_link_libraries(spalier PRIVATE LibArchive::LibArchive)
+    spalier_sources(spalier untyped spalier/io/archive.cpp spalier/io/gzip.cpp)
+    target_link_libraries(spalier PRIVATE LibArchive::LibArchive ZLIB::ZLIB)
   endif()
 endif()
 message(STATUS "Spalier: cuSPARSE ${SPALIER_HAS_CUSPARSE}, rocSPARSE ${SPALIER_HAS_ROCSPARSE}, libarchive ${SPALIER_HAS_LIBARCHIVE}, "

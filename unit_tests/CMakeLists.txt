@@ -29,6 +29,7 @@ target_compile_definitions(spalier-io-tests PRIVATE SPALIER_FUZZ_SEEDS="${CMAKE_
 target_link_libraries(spalier-io-tests PRIVATE spalier-test-support)
 if(SPALIER_HAS_LIBARCHIVE)
   find_package(LibArchive REQUIRED)
+  target_sources(spalier-io-tests PRIVATE archive_damage_test.cpp)
   target_link_libraries(spalier-io-tests PRIVATE LibArchive::LibArchive)
 endif()
 

@@ -5,8 +5,10 @@
 #include <spalier/io/matrix_market.hpp>
 
 #if SPALIER_HAS_LIBARCHIVE
-#include <archive.h>
-#include <archive_entry.h>
+#include "support/memory_cap.hpp"
+#include "support/packed.hpp"
+
+#include <random>
 #endif
 
 namespace spalier::test {
@@ -15,87 +17,159 @@ namespace {
 using Archives = InAFolder;
 
 #if SPALIER_HAS_LIBARCHIVE
-using Members = std::vector<std::pair<std::string, std::string>>;
-
-/// A matrix that can be told by its number of rows.
-std::string diagonal_of(int rows) {
-  std::string text = detail::join("%%MatrixMarket matrix coordinate real general\n", rows, " ",
-                                  rows, " ", rows, "\n");
-  for (int row = 1; row <= rows; ++row) text += detail::join(row, " ", row, " ", row % 97, ".5\n");
-  return text;
+testing::AssertionResult refuses_packed(const std::string& bytes, const std::string& words) {
+  return throws(ErrorCode::bad_file, words, [&] { read_packed(bytes); });
 }
 
-std::string packed(int (*set_format)(archive*), int (*add_filter)(archive*),
-                   const Members& members) {
-  std::string bytes(1U << 22U, '\0');
-  std::size_t used = 0;
-  const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
-  set_format(writer.get());
-  add_filter(writer.get());
-  archive_write_open_memory(writer.get(), bytes.data(), bytes.size(), &used);
-  for (const auto& [name, text] : members) {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                         archive_entry_free);
-    archive_entry_set_pathname(entry.get(), name.c_str());
-    archive_entry_set_filetype(entry.get(), AE_IFREG);
-    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(text.size()));
-    archive_write_header(writer.get(), entry.get());
-    archive_write_data(writer.get(), text.data(), text.size());
+TEST_F(Archives, EachCompressionIsReadWhateverTheNameAndInSeveralStreams) {
+  const std::string text = diagonal_of(30000);
+  for (const auto compress : {gzip, xz, bzip2, zstd}) {
+    for (const std::string& bytes :
+         {compress(text), compress(text.substr(0, 9)) + compress(text.substr(9))}) {
+      const auto a = read_matrix_market<double>(file_with("any-name", bytes));
+      ASSERT_EQ(a.nnz(), 30000);
+      EXPECT_EQ(a.values()(29999), 30000 % 97 + 0.5);
+    }
   }
-  archive_write_close(writer.get());
-  return bytes.substr(0, used);
+  EXPECT_EQ(read_matrix_market<double>(file_with("plain.mtx.gz", text)).rows(), 30000);
 }
 
-std::string tar_gz(const Members& members) {
-  return packed(archive_write_set_format_ustar, archive_write_add_filter_gzip, members);
-}
-
-TEST_F(Archives, EachCompressionIsReadWhateverTheNameAndRefusedIfCutShort) {
-  for (const auto filter : {archive_write_add_filter_gzip, archive_write_add_filter_xz,
-                            archive_write_add_filter_bzip2}) {
-    const std::string bytes =
-        packed(archive_write_set_format_raw, filter, {{"a", diagonal_of(100000)}});
-    const auto a = read_matrix_market<double>(file_with("any-name", bytes));
-    ASSERT_EQ(a.nnz(), 100000);
-    EXPECT_EQ(a.values()(99999), 100000 % 97 + 0.5);
-    EXPECT_TRUE(throws(ErrorCode::bad_file, "cut: cannot unpack", [&] {
-      read_matrix_market<double>(file_with("cut", bytes.substr(0, bytes.size() - 100)));
-    }));
+TEST_F(Archives, PackingsNestAndZerosMayFollow) {
+  const std::string text = diagonal_of(3);
+  const std::string collection = tar({{"m/m_b.mtx", diagonal_of(1)}, {"m/m.mtx", text}});
+  for (const auto compress : {gzip, xz, bzip2, zstd}) {
+    for (const std::string& bytes :
+         {compress(collection), compress(compress(text)), xz(compress(text)),
+          compress(zip({{"a.mtx", text}})), zip({{"m.tar.any", compress(collection)}}),
+          tar({{"a.mtx.any", compress(text)}})})
+      EXPECT_EQ(read_packed(bytes).rows(), 3);
   }
+  for (const std::string& bytes : {gzip(text), xz(text), bzip2(text), collection})
+    EXPECT_EQ(read_packed(bytes + std::string(100000, '\0')).rows(), 3);
 }
 
 TEST_F(Archives, TheCollectionsArchiveGivesTheMatrixNamedLikeItsFolder) {
-  const std::string file = file_with("m.tar.gz", tar_gz({{"m/m_b.mtx", diagonal_of(1)},
-                                                         {"m/m.mtx", diagonal_of(2)},
-                                                         {"m/m_x.mtx", diagonal_of(3)}}));
-  EXPECT_EQ(read_matrix_market<double>(file).rows(), 2);
-  EXPECT_EQ(read_matrix_market_info(file).rows, 2);
+  for (const auto pack : {tar, zip}) {
+    const std::string file = file_with("m.gz", gzip(pack({{"m/", ""},
+                                                          {"m/m_a.mtx", "not read as a matrix"},
+                                                          {"m/m_b.mtx", diagonal_of(1)},
+                                                          {"m/m.mtx", diagonal_of(2)},
+                                                          {"m/m_x.mtx", diagonal_of(3)}})));
+    EXPECT_EQ(read_matrix_market<double>(file).rows(), 2);
+    EXPECT_EQ(read_matrix_market_info(file).rows, 2);
+  }
 }
 
 TEST_F(Archives, AnotherArchiveMustHoldOneMatrix) {
-  const auto read = [&](const Members& members) {
-    return read_matrix_market<double>(file_with("a.tar.gz", tar_gz(members)));
-  };
-  EXPECT_EQ(
-      read({{"notes.txt", "text"}, {"._one.mtx", "junk"}, {"one.mtx", diagonal_of(4)}}).rows(), 4);
-  EXPECT_TRUE(throws(ErrorCode::bad_file, "holds no .mtx", [&] { read({{"notes.txt", "text"}}); }));
-  EXPECT_TRUE(throws(ErrorCode::bad_file, "pick one of: p.mtx q.mtx", [&] {
-    read({{"p.mtx", diagonal_of(1)}, {"q.mtx", diagonal_of(1)}});
-  }));
-  EXPECT_TRUE(throws(ErrorCode::bad_file, "a.tar.gz(p.mtx):1: ", [&] {
-    read({{"p.mtx", "junk"}});
-  }));
+  const std::string one = diagonal_of(1);
+  for (const auto pack : {tar, zip}) {
+    EXPECT_EQ(
+        read_packed(pack({{"notes.txt", one}, {"._a.mtx", "junk"}, {"a.mtx", diagonal_of(4)}}))
+            .rows(),
+        4);
+    EXPECT_TRUE(refuses_packed(pack({{"p.txt", one}, {"q.txt", one}}), "holds no .mtx"));
+    EXPECT_TRUE(refuses_packed(pack({{"p.mtx", one}, {"q.mtx", one}}), "one of: p.mtx q.mtx"));
+    EXPECT_TRUE(refuses_packed(pack({{"p/p.mtx", one}, {"q/q.mtx", one}}), "p/p.mtx q/q.mtx"));
+    EXPECT_TRUE(refuses_packed(pack({{"p.mtx", "junk"}}), "<stream>(p.mtx):1: "));
+    EXPECT_TRUE(refuses_packed(pack({{"m/m_b.mtx", one}, {"m/m.mtx", ""}}), "(m/m.mtx):1: "));
+  }
+}
+
+TEST_F(Archives, ALaterMemberReplacesAnEarlierOneOfItsPath) {
+  for (const auto pack : {tar, zip}) {
+    for (const std::string name : {"m/m.mtx", "a.mtx"}) {
+      for (const std::string& old : {diagonal_of(1), std::string("junk")}) {
+        const std::string file =
+            file_with("a", pack({{name, old}, {"notes", "text"}, {"./" + name, diagonal_of(2)}}));
+        EXPECT_EQ(read_matrix_market<double>(file).rows(), 2);
+        EXPECT_EQ(read_matrix_market_info(file).rows, 2);
+      }
+      EXPECT_TRUE(refuses_packed(pack({{name, diagonal_of(1)}, {name, "junk"}}), "banner"));
+    }
+  }
+}
+
+TEST_F(Archives, ALinkIsNotFollowedOrPassedOver) {
+  const std::string one = diagonal_of(1);
+  EXPECT_TRUE(refuses_packed(tar({{"m/v2.mtx", one}, {"m/m.mtx", "-> m/v2.mtx"}}), "is a link"));
+  EXPECT_EQ(read_packed(tar({{"m/m.mtx", one}, {"m/m.mtx", "-> m/m.mtx"}})).rows(), 1);
+}
+
+TEST_F(Archives, NamesNeedNotBeAscii) {
+  const Members members{
+      {"gr\xC3\xB6\xC3\x9F"
+       "e.mtx",
+       diagonal_of(2)}};
+  ASSERT_NE(std::setlocale(LC_CTYPE, "C.UTF-8"), nullptr);  // so that they are marked as UTF-8
+  const std::string pax =
+      packed(archive_write_set_format_pax, archive_write_add_filter_none, members);
+  const std::string zipped = zip(members);
+  std::setlocale(LC_CTYPE, "C");
+  EXPECT_EQ(read_packed(pax).rows(), 2);
+  EXPECT_EQ(read_packed(zipped).rows(), 2);
+}
+
+/// `head`, and then so many MiB of `line`, each as a stream of its own.
+std::string bomb(const std::string& head, const std::string& line, int mebibytes) {
+  std::string block;
+  while (block.size() < 1U << 20U) block += line;
+  const std::string stream = zstd(block);
+  std::string bytes = zstd(head);
+  for (int i = 0; i < mebibytes; ++i) bytes += stream;
+  return bytes;
+}
+
+TEST_F(Archives, ABombIsRefusedAtTheLimit) {
+  const std::string limit = "it unpacks to over 256 MiB plus 256 times its size";
+  const std::string zero(1, '\0');
+  const std::string zeros = bomb("%%MatrixMarket matrix array real general\n100000 100000\n",
+                                 "0" + std::string(510, ' ') + "\n", 8000);
+  EXPECT_TRUE(refuses_packed(zeros, limit));
+  EXPECT_TRUE(throws(ErrorCode::bad_file, limit,
+                     [&] { read_matrix_market_info(file_with("zeros", zeros)); }));
+  EXPECT_TRUE(refuses_packed(bomb(tar({{"a.mtx", diagonal_of(1)}}), zero, 8000), limit));
+
+  // A size of nearly 8 GiB with the same octal digits leaves the checksum right.
+  std::string header = tar({{"first", std::string(077777, 'a')}}).substr(0, 512);
+  header.replace(124, 11, "77777000000");
+  EXPECT_TRUE(refuses_packed(bomb(header, zero, 8000), limit));
+
+  // An error in the text comes first, and the search for damage behind it ends at the limit.
+  EXPECT_TRUE(refuses_packed(bomb("junk\n", zero, 8000), "expected a banner"));
+
+  std::string nested = diagonal_of(1);
+  for (int layer = 0; layer < 9; ++layer) nested = gzip(nested);
+  EXPECT_TRUE(refuses_packed(nested, "packed more than 8 times"));
+}
+
+TEST_F(Archives, TheLimitGrowsWithTheFile) {
+  std::string noise(1U << 18U, '\0');
+  std::mt19937 random(1);
+  for (char& byte : noise) byte = static_cast<char>(random());
+  const std::string honest = tar({{"noise", noise}, {"a.mtx", diagonal_of(5)}});
+  EXPECT_EQ(read_packed(bomb(honest, std::string(1, '\0'), 300)).rows(), 5);
+}
+
+TEST_F(Archives, AZipArchiveMustFitInMemory) {
+  const std::string bytes = zip({{"a.mtx", diagonal_of(30000)}});
+  const MemoryCap cap(100000);
+  EXPECT_TRUE(throws(ErrorCode::out_of_memory, "unzip it first", [&] { read_packed(bytes); }));
 }
 #else
 TEST_F(Archives, WithoutLibarchiveTheMessageSaysHowToUnpack) {
-  const auto advises = [&](const std::string& name, const char* magic, const std::string& command) {
-    return throws(ErrorCode::not_supported, command + " " + path(name),
-                  [&] { read_matrix_market<double>(file_with(name, magic)); });
+  const auto advises = [&](const std::string& name, const std::string& words) {
+    return throws(ErrorCode::not_supported, words,
+                  [&] { read_matrix_market<double>(file_with(name, "\x1F\x8B")); });
   };
-  EXPECT_TRUE(advises("a.mtx.gz", "\x1F\x8B", "gunzip"));
-  EXPECT_TRUE(advises("a.mtx.xz", "\xFD\x37zXZ", "unxz"));
-  EXPECT_TRUE(advises("a.mtx.bz2", "BZh9", "bunzip2"));
-  EXPECT_TRUE(advises("a.tar.gz", "\x1F\x8B", "tar -xf"));
+  for (const auto& [name, command] : {std::pair("a.mtx.gz", "gunzip "),
+                                      {"a.mtx.xz", "unxz "},
+                                      {"a.mtx.bz2", "bunzip2 "},
+                                      {"a.mtx.zst", "unzstd "},
+                                      {"a.zip", "unzip "},
+                                      {"a.tar.gz", "tar -xf "}})
+    EXPECT_TRUE(advises(name, command + path(name)));
+  EXPECT_TRUE(advises("a b.gz", "gunzip '" + path("a b.gz'")));
+  EXPECT_TRUE(advises("any-name", "without libarchive"));
 }
 #endif
 

@@ -1,17 +1,8 @@
+#include <spalier/core/shell_word.hpp>
 #include <spalier/dispatch/replay.hpp>
 
 namespace spalier::detail {
 namespace {
-
-/// As one word of a POSIX shell.
-std::string shell_word(const std::string& text) {
-  constexpr const char* plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
-  if (text.find_first_not_of(plain) == std::string::npos) return text;
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
 
 /// Blocks that are not square are timed as CSR.
 std::string format_option(const Outline& a, Order order) {

@@ -2,6 +2,7 @@
 #include <spalier/io/entry_order.hpp>
 #include <spalier/io/fields.hpp>
 #include <spalier/io/header.hpp>
+#include <spalier/io/unpack.hpp>
 #include <spalier/portable/host_memory.hpp>
 
 #include <cerrno>
@@ -16,7 +17,7 @@ class BodyReader {
   using Entry = FileEntry<Real, parts, Index>;
 
  public:
-  BodyReader(const TextSource& source, int offset_bytes)
+  BodyReader(ByteSource& source, int offset_bytes)
       : reader_(source),
         header_(read_header(reader_)),
         size_line_(reader_.number()),
@@ -166,7 +167,8 @@ FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::st
                                              int offset_bytes) {
   FileEntries<Real, parts, Index> result;
   try {
-    with_text_of(stream, name, [&](const TextSource& source) {
+    with_text_of(stream, name, [&](ByteSource& source) {
+      result = {};  // an archive's earlier member
       result = BodyReader<Real, parts, Index>(source, offset_bytes).read();
     });
   } catch (const std::bad_alloc&) {
@@ -186,7 +188,7 @@ template FileEntries<double, 2, std::int64_t> read_entries(std::istream&, const 
 
 MatrixMarketInfo read_info(std::istream& stream, const std::string& name) {
   Header header;
-  with_text_of(stream, name, [&](const TextSource& source) {
+  with_text_of(stream, name, [&](ByteSource& source) {
     LineReader reader(source);
     header = read_header(reader);
   });

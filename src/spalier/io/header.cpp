@@ -1,5 +1,8 @@
+#include <spalier/config.hpp>
+#include <spalier/core/shell_word.hpp>
 #include <spalier/io/fields.hpp>
 #include <spalier/io/header.hpp>
+#include <spalier/io/unpack.hpp>
 
 #include <algorithm>
 #include <initializer_list>
@@ -25,6 +28,31 @@ T one_of(const LineReader& reader, Fields& fields, const char* what,
   reader.reject(what, " ", Fields::quoted(word), " is unknown (expected one of: ", known, ")");
 }
 
+[[noreturn]] void reject_first_line(const LineReader& reader, std::string_view line) {
+  if (line.substr(0, 2) == "\xFF\xFE" || line.substr(0, 2) == "\xFE\xFF")
+    reader.reject("the file is UTF-16; save it as ASCII or UTF-8");
+  const bool is_binary = std::any_of(line.begin(), line.end(), [](unsigned char letter) {
+    return letter < ' ' && letter != '\t';
+  });
+#if SPALIER_HAS_LIBARCHIVE
+  if (is_binary) {
+    reader.reject(
+        "the file is damaged, or is neither plain text nor packed by gzip, xz, bzip2, zstd, tar or "
+        "zip");
+  }
+#else
+  if (const char* command = unpacker_of(reader.name()); command != nullptr || is_binary) {
+    fail(ErrorCode::not_supported, reader.name(),
+         ": the file is not plain text, and Spalier was built without libarchive. Unpack it",
+         command != nullptr ? join(" with `", command, " ", shell_word(reader.name()), "`") : "",
+         " and read the .mtx file");
+  }
+#endif
+  reader.reject(
+      "expected a banner such as \"%%MatrixMarket matrix coordinate real general\", but found ",
+      Fields::quoted(line));
+}
+
 /// The banner's words after "%%MatrixMarket".
 Fields open_banner(LineReader& reader) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -38,11 +66,8 @@ Fields open_banner(LineReader& reader) {
 
   const std::size_t percents = std::min(line.find_first_not_of('%'), line.size());
   Fields fields(reader, line.substr(percents));
-  if (percents == 0 || fields.at_end() || !equal_ignoring_case(fields.word(""), "matrixmarket")) {
-    reader.reject(
-        "expected a banner such as \"%%MatrixMarket matrix coordinate real general\", but found ",
-        Fields::quoted(line));
-  }
+  if (percents == 0 || fields.at_end() || !equal_ignoring_case(fields.word(""), "matrixmarket"))
+    reject_first_line(reader, line);
   return fields;
 }
 

@@ -1,8 +1,7 @@
 // Splits text into numbered lines, whichever of LF, CRLF and CR ends them, in bounded memory.
 #pragma once
 
-#include <spalier/core/error.hpp>
-#include <spalier/io/unpack.hpp>
+#include <spalier/io/byte_source.hpp>
 
 #include <cstring>
 #include <vector>
@@ -17,7 +16,7 @@ class LineReader {
   static constexpr std::int64_t spare_bytes = 16 << 20;
   static constexpr std::int64_t bytes_per_data_line = 1 << 10;
 
-  explicit LineReader(const TextSource& source) : source_(source), buffer_(1U << 15U) {}
+  explicit LineReader(ByteSource& source) : source_(source), buffer_(1U << 15U) {}
 
   /// False at the end. The line is valid until the next call, and an LF follows it in memory.
   bool next(std::string_view& line) {
@@ -33,13 +32,14 @@ class LineReader {
     }
   }
 
+  const std::string& name() const { return source_.name(); }
   std::int64_t number() const { return number_; }
   void count_as_data() { allowance_ += bytes_per_data_line; }
 
   /// Throws an Error that names the file and the line.
   template <class... Parts>
   [[noreturn]] void fail_at(std::int64_t line, ErrorCode code, const Parts&... parts) const {
-    detail::fail(code, source_.name, ":", line, ": ", parts...);
+    detail::fail(code, name(), ":", line, ": ", parts...);
   }
 
   template <class... Parts>
@@ -82,7 +82,7 @@ class LineReader {
     return kept;
   }
 
-  const TextSource& source_;
+  ByteSource& source_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

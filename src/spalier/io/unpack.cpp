@@ -1,190 +1,173 @@
 #include <spalier/config.hpp>
-#include <spalier/core/error.hpp>
+#include <spalier/io/archive.hpp>
+#include <spalier/io/gzip.hpp>
 #include <spalier/io/unpack.hpp>
 
-#if SPALIER_HAS_LIBARCHIVE
-#include <archive.h>
-#include <archive_entry.h>
-#endif
-
-#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <istream>
-#include <memory>
-#include <vector>
+#include <set>
 
 namespace spalier::detail {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// A stream's bytes, whose first few can be looked at without seeking.
-class Bytes {
- public:
-  Bytes(std::istream& stream, const std::string& name)
-      : buffer_(stream.rdbuf()), name_(name), head_(512, '\0') {
-    if (!stream) fail(ErrorCode::bad_file, name, ": the stream is not readable");
-    start_ = buffer_->pubseekoff(0, std::ios::cur, std::ios::in);
-    head_.resize(fetch(head_.data(), head_.size()));
-  }
-
-  bool has(std::string_view magic, std::size_t at = 0) const {
-    return head_.size() >= at && std::string_view(head_).substr(at, magic.size()) == magic;
-  }
-
-  std::size_t read(char* target, std::size_t size) {
-    const std::size_t early = head_.copy(target, size, head_used_);
-    head_used_ += early;
-    return early + fetch(target + early, size - early);
-  }
-
-  /// False if the stream cannot seek.
-  bool rewind() {
-    head_used_ = head_.size();
-    return start_ != std::streampos(-1) && buffer_->pubseekpos(start_, std::ios::in) == start_;
-  }
-
-  const std::string& name() const { return name_; }
-
- private:
-  // Through the buffer, so that a stream that throws at its end can be read too.
-  std::size_t fetch(char* target, std::size_t size) {
-    try {
-      return static_cast<std::size_t>(buffer_->sgetn(target, static_cast<std::streamsize>(size)));
-    } catch (const std::ios::failure& error) {
-      fail(ErrorCode::bad_file, name_, ": cannot read: ", error.code().message());
-    }
-  }
-
-  std::streambuf* buffer_;
-  std::string name_;
-  std::streampos start_;
-  std::string head_;
-  std::size_t head_used_ = 0;
-};
-
-/// The command that unpacks the file, or null if it is not packed.
-const char* unpacker_of(const Bytes& bytes) {
-  if (bytes.has("\x1F\x8B"sv)) return "gunzip";
-  if (bytes.has("\xFD\x37zXZ"sv)) return "unxz";
-  if (bytes.has("BZh"sv)) return "bunzip2";
-  if (bytes.has("ustar"sv, 257)) return "tar -xf";
-  return nullptr;
-}
-
 #if SPALIER_HAS_LIBARCHIVE
-class Archive {
+/// Finds the matrix among an archive's members, as they come.
+class MemberChoice {
  public:
-  explicit Archive(Bytes& bytes)
-      : bytes_(bytes), block_(1U << 16U), archive_(archive_read_new(), archive_read_free) {
-    if (!archive_) throw std::bad_alloc();
-    archive_read_support_filter_gzip(archive_.get());
-    archive_read_support_filter_xz(archive_.get());
-    archive_read_support_filter_bzip2(archive_.get());
-    archive_read_support_format_tar(archive_.get());
-    archive_read_support_format_raw(archive_.get());
-    check(archive_read_open(archive_.get(), this, nullptr, &Archive::supply, nullptr));
+  /// Whether the member is the matrix so far. A path that comes again replaces its earlier member.
+  bool offer(const std::string& member) {
+    const std::filesystem::path path = std::filesystem::path(member).lexically_normal();
+    // macOS adds a hidden "._NAME" beside each file.
+    if (path.filename().string()[0] == '.') return false;
+    const Rank rank = path.extension() != ".mtx"                     ? Rank::any_file
+                      : path.stem() != path.parent_path().filename() ? Rank::mtx_file
+                                                                     : Rank::named_like_folder;
+    if (rank < rank_) return false;
+    if (rank > rank_) best_.clear();
+    rank_ = rank;
+    if (best_.size() <= most_listed) best_.insert(path.string());
+    return best_.size() == 1;
   }
 
-  /// Moves to the next member; false at the end.
-  bool next() {
-    archive_entry* entry = nullptr;
-    if (check(archive_read_next_header(archive_.get(), &entry)) == ARCHIVE_EOF) return false;
-    const char* path = archive_entry_pathname(entry);
-    member_ = path != nullptr ? path : "";
-    return true;
-  }
-
-  bool is_one_compressed_file() const {
-    return archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW;
-  }
-
-  /// macOS adds a hidden "._NAME" beside each file.
-  bool member_is_matrix() const {
-    return member_.extension() == ".mtx" && member_.filename().string()[0] != '.';
-  }
-
-  const std::filesystem::path& member() const { return member_; }
-
-  TextSource text() {
-    return {
-        is_one_compressed_file() ? bytes_.name() : join(bytes_.name(), "(", member_.string(), ")"),
-        [this](char* target, std::size_t size) {
-          const la_ssize_t count = archive_read_data(archive_.get(), target, size);
-          check(count < 0 ? ARCHIVE_FATAL : ARCHIVE_OK);
-          return static_cast<std::size_t>(count);
-        }};
+  void expect_one(const std::string& archive_name) const {
+    if (best_.size() == 1) return;
+    if (rank_ == Rank::any_file)
+      fail(ErrorCode::bad_file, archive_name, ": the archive holds no .mtx file");
+    std::string names;
+    for (const std::string& path : best_) names += join(" ", path);
+    fail(ErrorCode::bad_file, archive_name,
+         ": the archive holds several matrices; unpack it and pick one of:", names,
+         best_.size() > most_listed ? " ..." : "");
   }
 
  private:
-  static la_ssize_t supply(archive* handle, void* client, const void** block) {
-    auto& self = *static_cast<Archive*>(client);
-    *block = self.block_.data();
-    try {
-      return static_cast<la_ssize_t>(self.bytes_.read(self.block_.data(), self.block_.size()));
-    } catch (const std::exception& error) {  // it must not pass through C code
-      archive_set_error(handle, EIO, "%s", error.what());
-      return ARCHIVE_FATAL;
-    }
-  }
+  enum class Rank { any_file, mtx_file, named_like_folder };
+  static constexpr std::size_t most_listed = 5;
 
-  int check(int status) const {
-    if (status >= ARCHIVE_WARN) return status;
-    const char* cause = archive_error_string(archive_.get());
-    fail(ErrorCode::bad_file, bytes_.name(), ": cannot unpack, so it may be damaged or cut short: ",
-         cause != nullptr ? cause : "unexpected end");
-  }
-
-  Bytes& bytes_;
-  std::vector<char> block_;
-  std::unique_ptr<archive, int (*)(archive*)> archive_;
-  std::filesystem::path member_;
+  Rank rank_ = Rank::any_file;
+  std::set<std::string> best_;
 };
 
-void unpack(Bytes& bytes, const std::function<void(const TextSource&)>& use) {
-  int matrices = 0;
-  std::string names;
-  for (Archive archive(bytes); archive.next();) {
-    if (archive.is_one_compressed_file()) return use(archive.text());
-    if (!archive.member_is_matrix()) continue;
-    if (archive.member().stem() == archive.member().parent_path().filename())
-      return use(archive.text());
-    if (++matrices <= 5) names += join(" ", archive.member().string());
+struct UnpacksTooFar : Error {
+  using Error::Error;
+};
+
+// NOLINTBEGIN(misc-no-recursion): it ends at `most_layers`
+/// Takes off one layer of packing after the other, and checks each to its end.
+class Unpacker {
+ public:
+  Unpacker(const std::int64_t& file_bytes, const std::function<void(ByteSource&)>& use)
+      : file_bytes_(file_bytes), use_(use) {}
+
+  void unpack(ByteSource& bytes, std::size_t layer = 0) {
+    const Packing packing = packing_of(bytes);
+    if (packing == Packing::none) return use_(bytes);
+    if (layer == most_layers)
+      fail(ErrorCode::bad_file, bytes.name(), ": it is packed more than ", most_layers, " times");
+    if (packing == Packing::tar || packing == Packing::zip)
+      return unpack_archive(bytes, packing, layer);
+    const FetchBytes fetch = packing == Packing::gzip ? gunzip(bytes) : decompress(bytes, packing);
+    ByteSource inner(bytes.name(), limited(fetch, bytes.name(), layer));
+    if (const std::exception_ptr error = unpack_and_drain(inner, layer + 1))
+      std::rethrow_exception(error);
   }
-  if (matrices == 0) fail(ErrorCode::bad_file, bytes.name(), ": the archive holds no .mtx file");
-  if (matrices == 1 && bytes.rewind()) {
-    for (Archive archive(bytes); archive.next();) {
-      if (archive.member_is_matrix()) return use(archive.text());
+
+ private:
+  static constexpr std::size_t most_layers = 8;
+
+  void unpack_archive(ByteSource& bytes, Packing packing, std::size_t layer) {
+    MemberChoice choice;
+    std::exception_ptr error;
+    for_each_member(bytes, packing, [&](const ArchiveMember& member) {
+      ByteSource inner(join(bytes.name(), "(", member.path, ")"),
+                       limited(member.fetch, bytes.name(), layer));
+      if (choice.offer(member.path)) {
+        error = !member.is_link ? unpack_and_drain(inner, layer + 1)
+                                : std::make_exception_ptr(Error(
+                                      ErrorCode::bad_file,
+                                      join(inner.name(), ": it is a link; unpack the archive")));
+      }
+      inner.drain();
+    });
+    choice.expect_one(bytes.name());
+    if (error) std::rethrow_exception(error);
+  }
+
+  /// Returns what is wrong with the content, but throws if `bytes` are damaged: the checksum that
+  /// tells so comes after the garbled text.
+  std::exception_ptr unpack_and_drain(ByteSource& bytes, std::size_t layer) {
+    std::exception_ptr error;
+    try {
+      unpack(bytes, layer);
+    } catch (const Error&) {
+      error = std::current_exception();
     }
+    try {
+      bytes.drain();
+    } catch (const UnpacksTooFar&) {
+      if (!error) throw;
+      std::rethrow_exception(error);
+    }
+    return error;
   }
-  fail(ErrorCode::bad_file, bytes.name(),
-       ": no file in the archive is named like its folder; unpack it and pick one of:", names,
-       matrices > 5 ? " ..." : "");
-}
-#else
-[[noreturn]] void unpack(const Bytes& bytes,
-                         const std::function<void(const TextSource&)>& /*use*/) {
-  const std::string& name = bytes.name();
-  const bool is_tar =
-      name.find(".tar") != std::string::npos || name.find(".tgz") != std::string::npos;
-  fail(ErrorCode::not_supported, name,
-       ": the file is packed, and Spalier was built without libarchive. Unpack it with `",
-       is_tar ? "tar -xf" : unpacker_of(bytes), " ", name, "` and read the .mtx file");
-}
+
+  FetchBytes limited(const FetchBytes& fetch, const std::string& name, std::size_t layer) {
+    return [this, &fetch, &name, layer](char* target, std::size_t size) {
+      const std::size_t count = fetch(target, size);
+      unpacked_[layer] += static_cast<std::int64_t>(count);
+      if (unpacked_[layer] <= spare_unpacked_bytes + unpacked_bytes_per_byte * file_bytes_)
+        return count;
+      throw UnpacksTooFar(
+          ErrorCode::bad_file,
+          join(name, ": it unpacks to over ", spare_unpacked_bytes >> 20U, " MiB plus ",
+               unpacked_bytes_per_byte, " times its size; if you trust it, unpack it first"));
+    };
+  }
+
+  const std::int64_t& file_bytes_;
+  const std::function<void(ByteSource&)>& use_;
+  std::array<std::int64_t, most_layers> unpacked_{};  ///< the bytes that each layer has given
+};
+// NOLINTEND(misc-no-recursion)
 #endif
 
 }  // namespace
 
 void with_text_of(std::istream& stream, const std::string& name,
-                  const std::function<void(const TextSource&)>& use) {
-  Bytes bytes(stream, name);
-  if (bytes.has("\xFF\xFE"sv) || bytes.has("\xFE\xFF"sv)) {
-    fail(ErrorCode::bad_file, name, ":1: the file is UTF-16; save it as ASCII or UTF-8");
+                  const std::function<void(ByteSource&)>& use) {
+  if (!stream) fail(ErrorCode::bad_file, name, ": the stream is not readable");
+  std::int64_t file_bytes = 0;
+  // Through the buffer, so that a stream that throws at its end can be read too.
+  ByteSource file(name, [&](char* target, std::size_t size) {
+    try {
+      const auto count = stream.rdbuf()->sgetn(target, static_cast<std::streamsize>(size));
+      file_bytes += count;
+      return static_cast<std::size_t>(count);
+    } catch (const std::ios::failure& error) {
+      fail(ErrorCode::bad_file, name, ": cannot read: ", error.code().message());
+    }
+  });
+#if SPALIER_HAS_LIBARCHIVE
+  Unpacker(file_bytes, use).unpack(file);
+#else
+  use(file);
+#endif
+}
+
+const char* unpacker_of(const std::string& name) {
+  const std::filesystem::path path = name;
+  for (const auto& [extension, command] : {std::pair(".gz", "gunzip"),
+                                           {".xz", "unxz"},
+                                           {".bz2", "bunzip2"},
+                                           {".zst", "unzstd"},
+                                           {".zip", "unzip"},
+                                           {".tar", "tar -xf"},
+                                           {".tgz", "tar -xf"}}) {
+    if (path.extension() == extension)
+      return path.stem().extension() == ".tar" ? "tar -xf" : command;
   }
-  if (bytes.has("PK\x03\x04"sv))
-    fail(ErrorCode::bad_file, name, ":1: the file is a zip archive; unzip it first");
-  if (unpacker_of(bytes) != nullptr) return unpack(bytes, use);
-  use({name, [&](char* target, std::size_t size) { return bytes.read(target, size); }});
+  return nullptr;
 }
 
 }  // namespace spalier::detail

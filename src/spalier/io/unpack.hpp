@@ -1,23 +1,28 @@
 // The text behind a stream, which may be compressed or an archive.
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <spalier/io/byte_source.hpp>
+
 #include <iosfwd>
-#include <string>
 
 namespace spalier::detail {
 
-struct TextSource {
-  std::string name;  ///< for messages
-  /// Fills the buffer as far as it can, and returns the bytes read: 0 at the end.
-  std::function<std::size_t(char*, std::size_t)> read;
-};
+/// Unpacking may give this many bytes, and so many more for each byte of the file read so far. Even
+/// the entries of a regular matrix seldom pack better than 150 to 1, and zeros pack to next to
+/// nothing, so a small file could otherwise take hours.
+inline constexpr std::int64_t spare_unpacked_bytes = std::int64_t{256} << 20U;
+inline constexpr std::int64_t unpacked_bytes_per_byte = 256;
 
-/// Calls `use` on the matrix's text. The kind of file is told from its first bytes, not its name.
-/// In a tar archive the matrix is NAME/NAME.mtx, as in the SuiteSparse collection, or else the only
-/// .mtx file. Throws `bad_file`, or `not_supported` if unpacking needs libarchive and it is absent.
+/// Calls `use` on the matrix's text. The packing is told from the content, and a packed file is
+/// checked to its end. In an archive the matrix is NAME/NAME.mtx, as in the SuiteSparse collection,
+/// or else the only .mtx file, or else the only file.
+///
+/// An archive is read once, so `use` is called for each member that is the best so far. The last
+/// call counts, with its result or its Error. Throws `bad_file`.
 void with_text_of(std::istream& stream, const std::string& name,
-                  const std::function<void(const TextSource&)>& use);
+                  const std::function<void(ByteSource&)>& use);
+
+/// The command that unpacks a file of this name, or null if the name is not a packed file's.
+const char* unpacker_of(const std::string& name);
 
 }  // namespace spalier::detail
