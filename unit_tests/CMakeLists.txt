@@ -33,6 +33,14 @@ if(SPALIER_HAS_LIBARCHIVE)
   target_link_libraries(spalier-io-tests PRIVATE LibArchive::LibArchive)
 endif()
 
+# A program of its own, since linking with the flag changes the arithmetic of the whole process.
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  add_executable(spalier-io-fast-math-tests io_fast_math_test.cpp)
+  target_compile_options(spalier-io-fast-math-tests PRIVATE -ffast-math)
+  target_link_libraries(spalier-io-fast-math-tests PRIVATE spalier-test-support -ffast-math)
+  add_test(NAME io_fast_math COMMAND spalier-io-fast-math-tests --gtest_brief=1)
+endif()
+
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(spalier-read-fuzzer fuzz/read_fuzzer.cpp)
   target_link_libraries(spalier-read-fuzzer PRIVATE Spalier::spalier -fsanitize=fuzzer)

@@ -65,6 +65,55 @@ TEST(Read, TakesArraysByColumnWithoutTheirZeros) {
             (Dense{{0, -1, -2}, {1, 0, -3}, {2, 3, 0}}));
 }
 
+TEST(Read, TakesASkewArrayWithOrWithoutItsZeroDiagonal) {
+  const std::string head = "%%MatrixMarket matrix array real skew-symmetric\n4 4\n";
+  const Dense expected{{0, -1, 0, -3}, {1, 0, -4, -5}, {0, 4, 0, -6}, {3, 5, 6, 0}};
+  EXPECT_EQ(dense(head + "1\n0\n3\n4\n5\n6\n"), expected);
+  EXPECT_EQ(dense(head + "0\n1\n0\n3\n0\n4\n5\n0\n6\n0\n"), expected);
+  EXPECT_EQ(read(head + "0\n0\n0\n0\n0\n6\n").indices()(0), 3);
+  for (const char* values : {"1\n0\n3\n4\n5\n6\n7\n", "0\n1\n0\n3\n9\n4\n5\n0\n6\n0\n"})
+    EXPECT_TRUE(refuses(head + values, "has 6 values, or 10 with the zeros of its diagonal"));
+}
+
+TEST(Read, TakesBannersAsOtherProgramsWriteThem) {
+  const std::string banner = "%%MatrixMarket matrix coordinate ";
+  for (const char* text :
+       {"float symmetric\n2 2 1\n2 1 1.0\n",
+        "real symmetric positive definite, symmetric\n2 2 1\n2 1 1\n",
+        "pattern hermitian\n2 2 1\n2 1\n", "pattern symmetric\n2 2 1\n2 1 7.5\n"})
+    EXPECT_EQ(dense(banner + text), (Dense{{0, 1}, {1, 0}})) << text;
+  EXPECT_TRUE(
+      refuses(banner + "real general symmetric\n1 1 0\n", ":1: the banner has a second symmetry"));
+  EXPECT_TRUE(refuses(banner + "pattern general\n1 1 1\n1 1 x\n", "\"x\" is not a number"));
+  EXPECT_TRUE(refuses(banner + "pattern general\n1 1 1\n1 1 1 1\n", "unexpected \"1\""));
+}
+
+TEST(Read, TakesComplexValuesInParentheses) {
+  const std::string head = "%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 ";
+  for (const char* value : {"(1.0,-2.0)", "(1, -2)", "(  1.0D+00 ,\t-2.0D+00 ) % note"})
+    EXPECT_EQ(dense(head + value), (Dense{{1.0 - 2i}})) << value;
+  for (const char* value : {"(1.0)", "(1,2", "(1,5,2,5)", "(,2)", "(1,)", "(1,2)3", "1+2j"}) {
+    EXPECT_TRUE(throws(ErrorCode::bad_file, ":3: ", [&] { read<Complex>(head + value); })) << value;
+  }
+  EXPECT_TRUE(refuses(general + "1 1 1\n1 1 (1.0,2.0)\n", "needs the field complex"));
+}
+
+TEST(Read, TakesTheMatrixOfAnAmgxSystem) {
+  const std::string entries = "2 2 2\n1 1 4\n2 1 3\n";
+  const std::string vector = "2\n0.5\n1e999\n";
+  const Dense expected{{4, 0}, {3, 0}};
+  EXPECT_EQ(dense(general + "%%AMGX rhs\n" + entries + "0.5\n1\n"), expected);
+  EXPECT_EQ(dense(general + "%%NVAMG 1 1 sorted rhs solution\n" + entries + vector + vector),
+            expected);
+  EXPECT_EQ(dense(general + "%%AMGX base0\n2 2 1\n1 1 4\n"), (Dense{{0, 0}, {0, 4}}));
+  const std::string head = general + "%%AMGX rhs\n" + entries;
+  EXPECT_TRUE(refuses(head + "2 2 1\n" + vector, ":6: there are more than the 2 entries"));
+  EXPECT_TRUE(refuses(head + vector + vector + vector, "than a right-hand side and a solution"));
+  EXPECT_TRUE(refuses(general + entries + vector,
+                      ":5: \"2\" follows the last entry; if it starts a right-hand side"));
+  EXPECT_TRUE(refuses(general + "%%AMGX diagonal rhs\n" + entries, ":2: AMGX's \"diagonal\""));
+}
+
 TEST(Read, TakesAVectorAsOneColumn) {
   EXPECT_EQ(dense("%%MatrixMarket vector array real general\n2\n7\n8\n"), (Dense{{7}, {8}}));
   EXPECT_EQ(dense("%%MatrixMarket vector coordinate real general\n3 1\n2 8\n"),
@@ -158,6 +207,27 @@ TEST(Read, RefusesWhatDoesNotFitTheTypes) {
   EXPECT_TRUE(
       refuses(wide, ":2: the shape 1 x 3000000000 needs 64-bit indices", ErrorCode::overflow));
   EXPECT_EQ((read<double, std::int64_t>(wide).indices()(0)), 2999999999);
+}
+
+TEST(Read, RefusesRepeatsWhoseSumDoesNotFit) {
+  const auto twice = [](const std::string& kind, const std::string& entry) {
+    return "%%MatrixMarket matrix coordinate " + kind + "\n2 2 2\n" + entry + "\n" + entry + "\n";
+  };
+  constexpr ErrorCode code = ErrorCode::overflow;
+  for (const char* kind : {"real general", "real symmetric", "real skew-symmetric"}) {
+    EXPECT_TRUE(throws(code, "too large for float", [&] { read<float>(twice(kind, "2 1 3e38")); }));
+    EXPECT_TRUE(refuses(twice(kind, "2 1 -1e308"), "too large for double", code));
+  }
+  EXPECT_TRUE(throws(code, "<stream>: the repeats of (1, 2) add up", [&] {
+    read<Kokkos::complex<float>>(twice("complex hermitian", "2 1 1 3e38"));
+  }));
+  EXPECT_TRUE(
+      throws(code, "double", [&] { read<Complex>(twice("complex general", "1 1 0 1e308")); }));
+  if constexpr (detail::is_half<half_t>) {
+    EXPECT_TRUE(throws(code, "half_t", [&] { read<half_t>(twice("real general", "1 1 6e4")); }));
+  }
+  EXPECT_EQ(read(twice("real general", "1 1 inf")).values()(0), inf);
+  EXPECT_EQ(read<float>(general + "1 1 3\n1 1 3e38\n1 1 3e38\n1 1 -3e38\n").values()(0), 3e38F);
 }
 
 TEST(Read, AllocatesNothingForWhatAHeaderOnlyClaims) {

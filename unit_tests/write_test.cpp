@@ -3,7 +3,13 @@
 #include "support/expect_error.hpp"
 #include "support/files.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <csignal>
 #include <cstring>
@@ -70,6 +76,26 @@ TEST(Write, TheTextCountsFromOneWhateverTheBase) {
   }
 }
 
+TEST(Write, OnlyTheEntriesInTheOffsetsWindow) {
+  for (const int base : {0, 1}) {
+    const auto text_with = [&](std::vector<int> offsets) {
+      for (int& offset : offsets) offset += base;
+      std::vector<int> indices{-7, base, base + 2, base + 1, 99};
+      std::vector<double> values{100, 1, 2, 3, 100};
+      using Ints = Kokkos::View<int*, Kokkos::HostSpace>;
+      const CsrMatrix a(3, 3, Ints(offsets.data(), 4), Ints(indices.data(), 5),
+                        Kokkos::View<double*, Kokkos::HostSpace>(values.data(), 5),
+                        base == 0 ? Base::zero : Base::one);
+      std::ostringstream text;
+      write_matrix_market(text, a);
+      return text.str().substr(text.str().find('\n') + 1);
+    };
+    EXPECT_EQ(text_with({1, 3, 3, 4}), "3 3 3\n1 1 1\n1 3 2\n3 2 3\n");
+    EXPECT_EQ(text_with({3, 3, 3, 4}), "3 3 1\n3 2 3\n");
+    EXPECT_EQ(text_with({2, 2, 2, 2}), "3 3 0\n");
+  }
+}
+
 TEST(Write, NeitherWritingNorReadingFollowsTheLocale) {
   struct DecimalComma : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
@@ -111,11 +137,15 @@ TEST_F(WriteFile, AFailureLeavesTheOldFileWholeAndNothingElse) {
   setrlimit(RLIMIT_FSIZE, &tight);
   const auto refused = throws(ErrorCode::bad_file, "a.mtx: cannot write: File too large",
                               [&] { write_matrix_market(file, large); });
+  fs::create_hard_link(file, path("b.mtx"));
+  const auto refused_with_link =
+      throws(ErrorCode::bad_file, "File too large", [&] { write_matrix_market(file, large); });
   setrlimit(RLIMIT_FSIZE, &before);
   std::signal(SIGXFSZ, handler);
   EXPECT_TRUE(refused);
+  EXPECT_TRUE(refused_with_link);
   EXPECT_EQ(bytes_of(file), "the old contents");
-  EXPECT_EQ(file_count(), 1);
+  EXPECT_EQ(file_count(), 2);
 }
 
 TEST_F(WriteFile, ReplacesTheTargetOfALinkAndKeepsItsPermissions) {
@@ -128,6 +158,69 @@ TEST_F(WriteFile, ReplacesTheTargetOfALinkAndKeepsItsPermissions) {
   EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
+TEST_F(WriteFile, EveryHardLinkGetsTheNewText) {
+  for (const std::size_t old_size : {0, 3, 200000}) {
+    const std::string file = file_with("a.mtx", std::string(old_size, 'x'));
+    if (old_size == 0) fs::create_hard_link(file, path("b.mtx"));
+    write_matrix_market(file, on_device<double, Host>(small_matrix()));
+    EXPECT_EQ(bytes_of(path("b.mtx")), small_text);
+    EXPECT_TRUE(fs::equivalent(file, path("b.mtx")));
+    EXPECT_EQ(file_count(), 2);
+  }
+}
+
+TEST_F(WriteFile, KeepsTheOwnerWhoeverWrites) {
+  const std::string file = file_with("a.mtx", "old");
+  if (geteuid() != 0 || chown(file.c_str(), 1234, 4321) != 0) GTEST_SKIP() << "it needs root";
+  chmod(file.c_str(), 0666);
+  // The other user may or may not write in the folder.
+  for (const auto& [writer, folder_mode] : {std::pair(0, 0700), {999, 01777}, {999, 0755}}) {
+    file_with("a.mtx", "old");
+    chmod(path("").c_str(), folder_mode);
+    ASSERT_EQ(seteuid(writer), 0);
+    EXPECT_NO_THROW(write_matrix_market(file, on_device<double, Host>(small_matrix())));
+    ASSERT_EQ(seteuid(0), 0);
+    struct stat facts {};
+    stat(file.c_str(), &facts);
+    EXPECT_EQ(std::tuple(facts.st_uid, facts.st_gid, facts.st_mode & 07777U),
+              std::tuple(1234U, 4321U, 0666U));
+    EXPECT_EQ(bytes_of(file), small_text);
+    EXPECT_EQ(file_count(), 1);
+  }
+}
+
+#ifdef __linux__
+TEST_F(WriteFile, KeepsExtendedAttributes) {
+  const std::string file = file_with("a.mtx", "old");
+  if (setxattr(file.c_str(), "user.run", "7", 1, 0) != 0)
+    GTEST_SKIP() << "the file system has none";
+  write_matrix_market(file, on_device<double, Host>(small_matrix()));
+  char value = 0;
+  getxattr(file.c_str(), "user.run", &value, 1);
+  EXPECT_EQ(value, '7');
+}
+#endif
+
+TEST_F(WriteFile, ALogGoesOnAroundTheMatrix) {
+  const auto a = on_device<double, Host>(small_matrix());
+  fs::create_symlink("/dev/stdout", path("link.mtx"));
+  for (const std::string& name : {std::string("/dev/stdout"), path("link.mtx"), path("job.log")}) {
+    std::fflush(stdout);
+    const int terminal = dup(STDOUT_FILENO);
+    const int log = open(file_with("job.log", "").c_str(), O_WRONLY);
+    dup2(log, STDOUT_FILENO);
+    std::fputs("before ", stdout);
+    EXPECT_NO_THROW(write_matrix_market(name, a));
+    std::fputs("after", stdout);
+    std::fflush(stdout);
+    dup2(terminal, STDOUT_FILENO);
+    close(terminal);
+    EXPECT_NO_THROW(write_matrix_market(detail::join("/dev/fd/", log), a));
+    close(log);
+    EXPECT_EQ(bytes_of(path("job.log")), detail::join("before ", small_text, "after", small_text));
+  }
+}
+
 TEST_F(WriteFile, RefusesAPathThatItCannotHonour) {
   const auto a = on_device<double, Host>(small_matrix());
   EXPECT_TRUE(throws(ErrorCode::bad_file, "No such file or directory",
@@ -137,6 +230,9 @@ TEST_F(WriteFile, RefusesAPathThatItCannotHonour) {
   EXPECT_TRUE(throws(ErrorCode::not_supported, "plain text",
                      [&] { write_matrix_market(path("a.mtx.gz"), a); }));
   EXPECT_EQ(file_count(), 0);
+  fs::create_symlink("loop", path("loop"));
+  EXPECT_TRUE(
+      throws(ErrorCode::bad_file, "symbolic links", [&] { write_matrix_market(path("loop"), a); }));
 }
 
 }  // namespace

@@ -14,8 +14,13 @@ using TextProducer = std::function<void(const TextSink&)>;
 
 void write_text(std::ostream& stream, const TextProducer& produce);
 
-/// Writes beside the file, flushes to the disk, and renames. It follows a symbolic link and keeps
-/// the old file's permissions. A device or a pipe, which cannot be replaced, is written directly.
+/// Whether the path is a device, a pipe, an open descriptor such as /dev/stdout, or the file that
+/// standard output or error goes to. There, text follows what has been written so far.
+bool is_written_onward(const std::string& path);
+
+/// Any other file is written beside its target, flushed to the disk, and renamed, with the old
+/// file's owner, permissions and attributes. Where that would lose an owner or a hard link, the
+/// finished text is copied into the old file. Symbolic links are followed.
 void write_text(const std::string& path, const TextProducer& produce);
 
 }  // namespace spalier::detail

@@ -31,7 +31,6 @@ class BodyReader {
       reader_.fail_at(size_line_, ErrorCode::overflow, "the shape ", header_.rows, " x ",
                       header_.cols, " needs 64-bit indices");
     }
-    array_row_ = first_array_row();
   }
 
   FileEntries<Real, parts, Index> read() {
@@ -43,29 +42,27 @@ class BodyReader {
       }
       read_entry(Fields(reader_, line));
     }
-    if (next_content(reader_, line)) {
-      reader_.reject("there are more than the ", header_.lines, " entries that the header claims");
-    }
+    if (header_.is_array && header_.symmetry == Symmetry::skew) finish_skew_array();
+    skip_vectors();
     check_memory();
     if (header_.symmetry != Symmetry::general) mirror();
     sort_entries(entries_, header_.rows);
-    sum_repeats(entries_);
-    return {header_.rows, header_.cols, std::move(entries_)};
+    if (const Entry* entry = sum_repeats(entries_)) {
+      fail(ErrorCode::overflow, reader_.name(), ": the repeats of (", entry->row + header_.base,
+           ", ", entry->column + header_.base, ") add up to a value that is too large for ",
+           sizeof(Real) == 4 ? "float" : "double");
+    }
+    return {header_.rows, header_.cols, header_.field == Field::complex, std::move(entries_)};
   }
 
  private:
   Index index(Fields& fields, const char* what, std::int64_t limit) const {
     const std::int64_t value = fields.integer(what);
-    if (value < 1 || value > limit) {
-      reader_.reject(what, " ", value, " is outside 1 to ", limit,
-                     value == 0 ? " (indices count from 1)" : "");
+    if (value < header_.base || value - header_.base >= limit) {
+      reader_.reject(what, " ", value, " is outside ", header_.base, " to ",
+                     limit - 1 + header_.base, value == 0 ? " (indices count from 1)" : "");
     }
-    return static_cast<Index>(value - 1);
-  }
-
-  std::int64_t first_array_row() const {
-    if (header_.symmetry == Symmetry::general) return 0;
-    return array_column_ + (header_.symmetry == Symmetry::skew ? 1 : 0);
+    return static_cast<Index>(value - header_.base);
   }
 
   void read_entry(Fields fields) {
@@ -75,18 +72,74 @@ class BodyReader {
       entry.column = header_.is_vector ? 0 : index(fields, "the column", header_.cols);
     } else if (++array_row_ == header_.rows) {
       ++array_column_;
-      array_row_ = first_array_row();
+      array_row_ = header_.symmetry == Symmetry::general ? 0 : array_column_;
     }
-    if (header_.field != Field::pattern) entry.value[0] = fields.real<Real>("the value");
-    if (header_.field == Field::complex)
-      entry.value[parts - 1] = fields.real<Real>("the imaginary part");
-    fields.expect_end(header_.field == Field::pattern ? "the indices of a pattern" : "the value");
-    if (header_.is_array && entry.value[0] == 0 && entry.value[parts - 1] == 0) return;
+    if (header_.field == Field::real) {
+      entry.value[0] = fields.real<Real>("the value");
+    } else if (header_.field == Field::complex) {
+      fields.complex(entry.value[0], entry.value[parts - 1]);
+    } else if (!fields.at_end()) {
+      fields.skip_number("the value");
+    }
+    fields.expect_end("the value");
+    if (header_.is_array && RealBits(entry.value[0]).is_zero() &&
+        RealBits(entry.value[parts - 1]).is_zero())
+      return;
 
     std::int64_t& first_line = entry.row > entry.column ? first_lower_line_ : first_upper_line_;
     if (first_line == 0 && entry.row != entry.column) first_line = reader_.number();
     if (entries_.size() == entries_.capacity()) grow();
     entries_.push_back(entry);
+  }
+
+  /// Only the number of lines tells whether a skew array lists its diagonal. The values so far have
+  /// been placed as if it did.
+  void finish_skew_array() {
+    std::int64_t further = 0;
+    for (std::string_view line; further < header_.rows && next_content(reader_, line); ++further)
+      read_entry(Fields(reader_, line));
+    if (further == 0) return place_below_diagonal();
+    const auto is_on_diagonal = [](const Entry& entry) { return entry.row == entry.column; };
+    if (further < header_.rows || std::any_of(entries_.begin(), entries_.end(), is_on_diagonal)) {
+      reader_.reject("a skew-symmetric array of this size has ", header_.lines, " values, or ",
+                     header_.lines + header_.rows, " with the zeros of its diagonal");
+    }
+  }
+
+  /// Moves the k-th value of the lower triangle to the k-th place of the strictly lower one.
+  void place_below_diagonal() {
+    const std::int64_t n = header_.rows;
+    std::int64_t column = 0;
+    std::int64_t column_start = 0;
+    for (Entry& entry : entries_) {
+      const std::int64_t j = entry.column;
+      const std::int64_t k = j * n - j * (j + 1) / 2 + entry.row;
+      for (; k - column_start >= n - 1 - column; ++column) column_start += n - 1 - column;
+      entry.row = static_cast<Index>(column + 1 + k - column_start);
+      entry.column = static_cast<Index>(column);
+    }
+  }
+
+  /// Reads what follows the entries. In AMGX's files that is up to two vectors, each after its
+  /// length.
+  void skip_vectors() {
+    const int most_words = header_.field == Field::complex ? 2 : 1;
+    std::string_view line;
+    for (std::int64_t found = 0; next_content(reader_, line); ++found) {
+      Fields fields(reader_, line);
+      if (header_.is_array || header_.is_vector || fields.count_words() > most_words) {
+        reader_.reject("there are more than the ", header_.lines,
+                       " entries that the header claims");
+      }
+      if (!header_.has_vectors) {
+        reader_.reject(Fields::quoted(line),
+                       " follows the last entry; if it starts a right-hand side, put \"%%AMGX "
+                       "rhs\" under the banner");
+      }
+      if (found / 2 > std::max(header_.rows, header_.cols))
+        reader_.reject("more follows the entries than a right-hand side and a solution");
+      while (!fields.at_end()) fields.skip_number("the vector's value");
+    }
   }
 
   int images() const { return header_.symmetry == Symmetry::general ? 1 : 2; }
@@ -143,8 +196,8 @@ class BodyReader {
         continue;
       reader_.fail_at(
           std::max(first_lower_line_, first_upper_line_), ErrorCode::bad_file,
-          "entries lie in both triangles from here on, and (", entry.row + 1, ", ",
-          entry.column + 1,
+          "entries lie in both triangles from here on, and (", entry.row + header_.base, ", ",
+          entry.column + header_.base,
           ") is given with its mirror image; list one triangle, or call the matrix general");
     }
   }
@@ -193,6 +246,10 @@ MatrixMarketInfo read_info(std::istream& stream, const std::string& name) {
     header = read_header(reader);
   });
   return {header.rows, header.cols, header.field == Field::complex};
+}
+
+bool became_infinite(double value, double rounded) {
+  return RealBits(value).is_finite() && !RealBits(rounded).is_finite();
 }
 
 std::ifstream open_for_reading(const std::string& path) {

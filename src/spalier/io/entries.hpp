@@ -30,6 +30,7 @@ template <class Real, int parts, class Index>
 struct FileEntries {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
+  bool is_complex = false;  ///< whether the file's field is
   std::vector<FileEntry<Real, parts, Index>> entries;
 };
 
@@ -40,6 +41,9 @@ FileEntries<Real, parts, Index> read_entries(std::istream& stream, const std::st
                                              int offset_bytes);
 
 MatrixMarketInfo read_info(std::istream& stream, const std::string& name);
+
+/// Whether rounding made a finite value infinite. It is compiled apart from the caller's flags.
+bool became_infinite(double value, double rounded);
 
 std::ifstream open_for_reading(const std::string& path);
 

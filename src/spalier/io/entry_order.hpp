@@ -1,6 +1,7 @@
 // Puts a file's entries in order, in time and memory that follow their number.
 #pragma once
 
+#include <spalier/io/real_bits.hpp>
 #include <spalier/portable/pages.hpp>
 
 #include <algorithm>
@@ -48,20 +49,39 @@ void sort_entries(std::vector<Entry>& entries, std::int64_t rows) {
   entries = std::move(by_row);
 }
 
-/// In sorted entries. An entry without a repeat keeps its bits, a negative zero included.
+/// Adds up the entries from `first` to `last`, in double precision, into `total`. False if finite
+/// terms give a sum that is not.
 template <class Entry>
-void sum_repeats(std::vector<Entry>& entries) {
-  std::size_t kept = 0;
-  for (const Entry& entry : entries) {
-    if (kept == 0 || entries[kept - 1].row != entry.row ||
-        entries[kept - 1].column != entry.column) {
-      entries[kept++] = entry;
-      continue;
+bool add_up(const Entry* first, const Entry* last, Entry& total) {
+  for (std::size_t part = 0; part < std::size(total.value); ++part) {
+    double sum = first->value[part];
+    for (const Entry* entry = first + 1; entry != last; ++entry) {
+      const bool was_finite = RealBits(sum).is_finite() && RealBits(entry->value[part]).is_finite();
+      sum += entry->value[part];
+      if (was_finite && !RealBits(sum).is_finite()) return false;
     }
-    for (std::size_t part = 0; part < std::size(entry.value); ++part)
-      entries[kept - 1].value[part] += entry.value[part];
+    total.value[part] = static_cast<std::remove_extent_t<decltype(Entry::value)>>(sum);
+    if (RealBits(sum).is_finite() && !RealBits(total.value[part]).is_finite()) return false;
+  }
+  return true;
+}
+
+/// In sorted entries. An entry without a repeat keeps its bits, a negative zero included. Stops at
+/// a sum that overflows, and returns its entry; otherwise null.
+template <class Entry>
+const Entry* sum_repeats(std::vector<Entry>& entries) {
+  const Entry* const end = entries.data() + entries.size();
+  std::size_t kept = 0;
+  for (const Entry* first = entries.data(); first != end;) {
+    const Entry* last = first + 1;
+    while (last != end && last->row == first->row && last->column == first->column) ++last;
+    Entry total = *first;
+    if (last - first > 1 && !add_up(first, last, total)) return first;
+    entries[kept++] = total;
+    first = last;
   }
   entries.resize(kept);
+  return nullptr;
 }
 
 }  // namespace spalier::detail

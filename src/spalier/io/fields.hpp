@@ -36,11 +36,38 @@ class Fields {
                                                                            : any_integer(what);
   }
 
+  /// Moves past a number of any size.
+  void skip_number(const char* what) {
+    const std::string_view text = word(what);
+    double unused = 0;
+    if (parse_real(text, unused) == Parsed::malformed) reject_number(what, text);
+  }
+
   template <class Real>
   Real real(const char* what) {
     std::int64_t whole = 0;
     return take_digits(std::numeric_limits<Real>::digits10, whole) ? static_cast<Real>(whole)
-                                                                   : any_real<Real>(what);
+                                                                   : parsed<Real>(what, word(what));
+  }
+
+  /// Two numbers, or "(1.0,2.0)" as C++ and Fortran print it.
+  template <class Real>
+  void complex(Real& real_part, Real& imaginary_part) {
+    if (!at_end() && *next_ == '(') {
+      real_part = parsed<Real>("the value", text_before(','));
+      imaginary_part = parsed<Real>("the imaginary part", text_before(')'));
+      ++next_;
+    } else {
+      real_part = real<Real>("the value");
+      imaginary_part = real<Real>("the imaginary part");
+    }
+  }
+
+  /// The number of words that are left.
+  int count_words() const {
+    int count = 0;
+    for (Fields rest = *this; !rest.at_end(); ++count) rest.word("");
+    return count;
   }
 
   void expect_end(const char* after) {
@@ -82,26 +109,42 @@ class Fields {
     return value;
   }
 
+  /// From the mark at the current place to the next, without blanks around it.
+  std::string_view text_before(char mark) {
+    const char* first = ++next_;
+    while (*next_ != mark && *next_ != '\n') ++next_;
+    if (*next_ != mark) reader_.reject("a complex value in parentheses must look like (1.0,2.0)");
+    const char* last = next_;
+    while (is_blank(*first)) ++first;
+    while (last > first && is_blank(last[-1])) --last;
+    return {first, static_cast<std::size_t>(last - first)};
+  }
+
   template <class Real>
-  Real any_real(const char* what) {
-    const std::string_view text = word(what);
+  Real parsed(const char* what, std::string_view text) const {
     Real value = 0;
     const Parsed result = parse_real(text, value);
-    if (result != Parsed::number)
-      reject_real(what, text, result, sizeof(Real) == 4 ? "float" : "double");
+    if (result == Parsed::malformed) reject_number(what, text);
+    if (result == Parsed::too_large)
+      reject_size(what, text, sizeof(Real) == 4 ? "float" : "double");
     return value;
   }
 
-  [[noreturn]] void reject_real(const char* what, std::string_view text, Parsed result,
-                                const char* type) const {
-    if (result == Parsed::too_large) {
-      reader_.fail_at(reader_.number(), ErrorCode::overflow, what, " ", quoted(text),
-                      " is too large for ", type);
-    }
-    reader_.reject(what, " ", quoted(text), " is not a number",
-                   text.find(',') != std::string_view::npos
-                       ? " (numbers take a decimal point, and no comma)"
-                       : "");
+  [[noreturn, gnu::noinline]] void reject_size(const char* what, std::string_view text,
+                                               const char* type) const {
+    reader_.fail_at(reader_.number(), ErrorCode::overflow, what, " ", quoted(text),
+                    " is too large for ", type);
+  }
+
+  [[noreturn, gnu::noinline]] void reject_number(const char* what, std::string_view text) const {
+    const bool looks_complex =
+        !text.empty() && (text.front() == '(' || text.back() == 'i' || text.back() == 'j');
+    reader_.reject(
+        what, " ", quoted(text), " is not a number",
+        looks_complex
+            ? " (a complex value needs the field complex, and two numbers such as 1.0 2.0)"
+        : text.find(',') != std::string_view::npos ? " (numbers take a decimal point, and no comma)"
+                                                   : "");
   }
 
   const LineReader& reader_;

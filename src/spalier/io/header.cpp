@@ -17,8 +17,10 @@ bool equal_ignoring_case(std::string_view text, std::string_view lower_case) {
 }
 
 template <class T>
-T one_of(const LineReader& reader, Fields& fields, const char* what,
-         std::initializer_list<std::pair<std::string_view, T>> choices) {
+using Choices = std::initializer_list<std::pair<std::string_view, T>>;
+
+template <class T>
+T one_of(const LineReader& reader, Fields& fields, const char* what, Choices<T> choices) {
   const std::string_view word = fields.word(what);
   std::string known;
   for (const auto& [name, value] : choices) {
@@ -82,24 +84,47 @@ Header read_banner(LineReader& reader) {
   header.field = one_of<Field>(reader, fields, "the field",
                                {{"real", Field::real},
                                 {"double", Field::real},
+                                {"float", Field::real},
                                 {"integer", Field::real},
                                 {"unsigned-integer", Field::real},
                                 {"complex", Field::complex},
                                 {"pattern", Field::pattern}});
-  header.symmetry = one_of<Symmetry>(reader, fields, "the symmetry",
-                                     {{"general", Symmetry::general},
-                                      {"symmetric", Symmetry::symmetric},
-                                      {"skew-symmetric", Symmetry::skew},
-                                      {"hermitian", Symmetry::hermitian}});
-  fields.expect_end("the symmetry");
+  const Choices<Symmetry> symmetries{{"general", Symmetry::general},
+                                     {"symmetric", Symmetry::symmetric},
+                                     {"skew-symmetric", Symmetry::skew},
+                                     {"hermitian", Symmetry::hermitian}};
+  header.symmetry = one_of(reader, fields, "the symmetry", symmetries);
+  // Further words are a remark, but "general symmetric" could mean either.
+  while (!fields.at_end()) {
+    const std::string_view word = fields.word("");
+    for (const auto& [name, symmetry] : symmetries) {
+      if (symmetry != header.symmetry && equal_ignoring_case(word, name))
+        reader.reject("the banner has a second symmetry, ", name, "; keep the one that is meant");
+    }
+  }
   if (header.is_vector && header.symmetry != Symmetry::general)
     reader.reject("a vector cannot have a symmetry");
   if (header.field == Field::pattern && header.is_array)
     reader.reject("an array cannot be a pattern");
-  if (header.field == Field::pattern && header.symmetry == Symmetry::hermitian) {
-    reader.reject("a pattern cannot be hermitian");
-  }
   return header;
+}
+
+/// AMGX describes its files in a comment such as "%%AMGX rhs solution". Most of its words leave
+/// the entries' meaning alone.
+void read_comment(const LineReader& reader, std::string_view line, Header& header) {
+  if (line.substr(0, 2) != "%%") return;
+  Fields fields(reader, line.substr(2));
+  const std::string_view program = fields.at_end() ? "" : fields.word("");
+  if (!equal_ignoring_case(program, "amgx") && !equal_ignoring_case(program, "nvamg")) return;
+  while (!fields.at_end()) {
+    const std::string_view word = fields.word("");
+    if (equal_ignoring_case(word, "diagonal")) {
+      reader.reject(
+          "AMGX's \"diagonal\" keeps the diagonal apart from the entries; list it among them");
+    }
+    if (equal_ignoring_case(word, "base0")) header.base = 0;
+    header.has_vectors |= equal_ignoring_case(word, "rhs") || equal_ignoring_case(word, "solution");
+  }
 }
 
 std::int64_t array_lines(const LineReader& reader, const Header& header) {
@@ -116,8 +141,10 @@ std::int64_t array_lines(const LineReader& reader, const Header& header) {
 Header read_header(LineReader& reader) {
   Header header = read_banner(reader);
   std::string_view line;
-  if (!next_content(reader, line))
-    reader.reject("the file ends before the line with the matrix's size");
+  do {
+    if (!reader.next(line)) reader.reject("the file ends before the line with the matrix's size");
+    read_comment(reader, line, header);
+  } while (Fields(reader, line).at_end());
   Fields fields(reader, line);
   const auto count = [&](const char* what) {
     const std::int64_t value = fields.integer(what);

@@ -17,6 +17,8 @@ struct Header {
   std::int64_t cols = 0;
   std::int64_t lines = 0;  ///< of data, as claimed
   std::int64_t banner_line = 0;
+  int base = 1;              ///< the first index
+  bool has_vectors = false;  ///< AMGX's right-hand side or solution follows the entries
 };
 
 /// Leaves the reader on the size line.

@@ -4,8 +4,9 @@
 #include <spalier/core/text_output.hpp>
 #include <spalier/io/entries.hpp>
 #include <spalier/io/number_text.hpp>
+#include <spalier/io/real_bits.hpp>
+#include <spalier/io/unpack.hpp>
 #include <spalier/native/check/pattern.hpp>
-#include <spalier/native/values/narrowing.hpp>
 
 namespace spalier {
 namespace detail {
@@ -17,6 +18,7 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_typed(std::istream& stre
                                                               const std::string& name,
                                                               const Options& options) {
   const Call call("read_matrix_market");
+  const DefaultArithmetic arithmetic;
   // Half precision is read as double, so that repeats are summed before they are rounded.
   using Real = std::conditional_t<is_half<RealOf<Value>>, double, RealOf<Value>>;
   const auto file =
@@ -36,11 +38,12 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_typed(std::istream& stre
     indices(k) = static_cast<Index>(entry.column + base);
     std::conditional_t<is_complex<Value>, Kokkos::complex<Real>, Real> value;
     std::memcpy(static_cast<void*>(&value), entry.value, sizeof(value));
-    if (is_half<RealOf<Value>> && overflows_as<Value>(value)) {
+    values(k) = convert<Value>(value);
+    for (int part = 0; is_half<RealOf<Value>> && part < parts_in<Value>; ++part) {
+      if (!became_infinite(entry.value[part], part_of(values(k), part))) continue;
       fail(ErrorCode::overflow, name, ": the value at (", entry.row + 1, ", ", entry.column + 1,
            ") is too large for ", name_of(kind_of<Value>));
     }
-    values(k) = convert<Value>(value);
   }
   while (row <= file.rows) offsets(row++) = static_cast<Offset>(nnz + base);
   CsrMatrix matrix(file.rows, file.cols, offsets, indices, values, options.base, Order::sorted);
@@ -62,10 +65,14 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_csr(std::istream& stream
 template <class Value, class Index>
 void print_csr(const CsrRef<Value, Index>& a, const TextSink& sink) {
   constexpr std::size_t block = 1U << 16U;
+  const DefaultArithmetic arithmetic;
+  // The offsets may cover only a window of the arrays.
+  const std::int64_t first = a.offsets.empty() ? 0 : a.offsets[0];
+  const std::int64_t last = a.offsets.empty() ? 0 : a.offsets[a.rows];
   std::string text =
       join("%%MatrixMarket matrix coordinate ", is_complex<Value> ? "complex" : "real",
-           " general\n", a.rows, " ", a.cols, " ", a.nnz, "\n");
-  for (std::int64_t row = 0, entry = 0; entry < a.nnz; ++entry) {
+           " general\n", a.rows, " ", a.cols, " ", last - first, "\n");
+  for (std::int64_t row = 0, entry = first; entry < last; ++entry) {
     row = a.row_from(entry, row);
     char line[4 * (longest_number + 1)];
     char* end = print_integer(line, row + 1);
@@ -116,8 +123,8 @@ void write_csr(Target& target, const std::string& name, const Matrix& A) {
 }  // namespace detail
 
 /// Reads a Matrix Market file into a sorted CSR matrix in host memory, with the symmetry unfolded
-/// and repeats summed, and with the base of `options`. With libarchive the file may be .gz, .xz,
-/// .bz2 or a SuiteSparse .tar.gz.
+/// and repeats summed, and with the base of `options`. With libarchive the file may be packed by
+/// gzip, xz, bzip2, zstd, tar or zip, and is refused if it is damaged.
 ///
 /// Throws `bad_file` with the file's name, the line and the cause, `overflow` if a number does not
 /// fit its type, and `out_of_memory`.
@@ -135,20 +142,24 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_matrix_market(std::istre
   return detail::read_csr<Value, Index, Offset>(stream, detail::stream_name, options);
 }
 
-/// Reads only a file's head, for a program that picks its value type by the file. Throws
-/// `bad_file`.
+/// Reads a file's head, for a program that picks its value type by the file. A packed file is
+/// checked to its end. Throws `bad_file`.
 inline MatrixMarketInfo read_matrix_market_info(const std::string& path) {
   std::ifstream stream = detail::open_for_reading(path);
   return detail::read_info(stream, path);
 }
 
 /// Writes every stored entry of A, as a general coordinate file whose values read back bit for bit.
-/// The file is replaced whole or not at all.
+/// A failure leaves the old file whole, and the new one keeps its owner, permissions and links.
 ///
 /// Throws `invalid_pattern` as `validate` does, and `bad_file`. Waits.
 template <class Matrix>
 void write_matrix_market(const std::string& path, const Matrix& A,
                          const Options& /*options*/ = {}) {
+  if (detail::unpacker_of(path) != nullptr) {
+    detail::fail(ErrorCode::not_supported, path,
+                 ": Spalier writes plain text; name the file .mtx and pack it afterwards");
+  }
   detail::write_csr(path, path, A);
 }
 

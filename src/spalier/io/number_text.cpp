@@ -1,42 +1,29 @@
 #include <spalier/io/number_text.hpp>
+#include <spalier/io/real_bits.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <limits>
 #include <string>
 
 namespace spalier::detail {
 namespace {
-
-template <class Real>
-struct NanBits {
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  static constexpr Bits fraction = (Bits{1} << (std::numeric_limits<Real>::digits - 1)) - 1;
-  static constexpr Bits quiet = fraction / 2 + 1;
-
-  static Bits of(Real value) {
-    Bits bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    return bits;
-  }
-};
 
 constexpr std::string_view payload_prefix = "(0x";
 
 /// Gives a NaN the fraction bits that its text names, if they fit.
 template <class Real>
 void restore_payload(std::string_view text, Real& value) {
-  using Nan = NanBits<Real>;
+  using Nan = RealBits<Real>;
   typename Nan::Bits payload = 0;
   if (const std::size_t at = text.find(payload_prefix); at != std::string_view::npos) {
     std::from_chars(text.data() + at + payload_prefix.size(), text.data() + text.size(), payload,
                     16);
   }
   if (payload == 0 || payload > Nan::fraction) payload = Nan::quiet;
-  const auto bits = NanBits<Real>::of(std::copysign(value, text[0] == '-' ? Real(-1) : Real(1)));
-  const typename Nan::Bits result = (bits & ~Nan::fraction) | payload;
+  const typename Nan::Bits result =
+      (text[0] == '-' ? ~Nan::magnitude : 0) | Nan::infinity | payload;
   std::memcpy(&value, &result, sizeof value);
 }
 
@@ -67,7 +54,7 @@ Parsed parse_c_syntax(std::string_view text, Real& value) {
   if (error == std::errc::result_out_of_range) {
     if (!is_tiny(text)) return Parsed::too_large;
     value = text[0] == '-' ? -Real(0) : Real(0);
-  } else if (std::isnan(value)) {
+  } else if (RealBits(value).is_nan()) {
     restore_payload(text, value);
   }
   return Parsed::number;
@@ -100,7 +87,7 @@ Parsed parse_integer(std::string_view text, std::int64_t& value) {
   double real = 0;
   const Parsed result = parse_real(text, real);
   if (result != Parsed::number) return result;
-  if (!std::isfinite(real) || real != std::trunc(real)) return Parsed::malformed;
+  if (!RealBits(real).is_finite() || real != std::trunc(real)) return Parsed::malformed;
   // "1.000" could as well be a thousand.
   const std::size_t point = text.find('.');
   if (point != std::string_view::npos && text.size() - point == 4) return Parsed::malformed;
@@ -113,9 +100,9 @@ template <class Real>
 char* print_real(char* target, Real value) {
   char* const limit = target + longest_number;
   target = std::to_chars(target, limit, value).ptr;
-  using Nan = NanBits<Real>;
-  const auto payload = Nan::of(value) & Nan::fraction;
-  if (!std::isnan(value) || payload == Nan::quiet) return target;
+  using Nan = RealBits<Real>;
+  const auto payload = Nan(value).bits & Nan::fraction;
+  if (!Nan(value).is_nan() || payload == Nan::quiet) return target;
   target = std::to_chars(std::copy(payload_prefix.begin(), payload_prefix.end(), target), limit,
                          payload, 16)
                .ptr;
