@@ -107,6 +107,9 @@ TEST_F(Archives, NamesNeedNotBeAscii) {
   std::setlocale(LC_CTYPE, "C");
   EXPECT_EQ(read_packed(pax).rows(), 2);
   EXPECT_EQ(read_packed(zipped).rows(), 2);
+  std::string latin = pax;
+  latin[latin.find("path=gr") + 7] = '\xF6';
+  EXPECT_EQ(read_packed(latin).rows(), 2);
 }
 
 /// `head`, and then so many MiB of `line`, each as a stream of its own.
@@ -122,11 +125,13 @@ std::string bomb(const std::string& head, const std::string& line, int mebibytes
 TEST_F(Archives, ABombIsRefusedAtTheLimit) {
   const std::string limit = "it unpacks to over 256 MiB plus 256 times its size";
   const std::string zero(1, '\0');
-  const std::string zeros = bomb("%%MatrixMarket matrix array real general\n100000 100000\n",
-                                 "0" + std::string(510, ' ') + "\n", 8000);
+  const std::string array = "%%MatrixMarket matrix array real general\n100000 100000\n";
+  const std::string zeros = bomb(array, "0" + std::string(510, ' ') + "\n", 8000);
   EXPECT_TRUE(refuses_packed(zeros, limit));
-  EXPECT_TRUE(throws(ErrorCode::bad_file, limit,
-                     [&] { read_matrix_market_info(file_with("zeros", zeros)); }));
+  // Where the file's size is known, the array's header is enough.
+  const std::string head = file_with("head", bomb(array, "0\n", 1));
+  EXPECT_TRUE(throws(ErrorCode::bad_file, limit, [&] { read_matrix_market<double>(head); }));
+  EXPECT_TRUE(throws(ErrorCode::bad_file, limit, [&] { read_matrix_market_info(head); }));
   EXPECT_TRUE(refuses_packed(bomb(tar({{"a.mtx", diagonal_of(1)}}), zero, 8000), limit));
 
   // A size of nearly 8 GiB with the same octal digits leaves the checksum right.

@@ -193,6 +193,9 @@ TEST(Read, NamesTheLineAndTheCause) {
   EXPECT_TRUE(refuses(head + "1 1\n", ":3: the line ends where the value should be"));
   EXPECT_TRUE(refuses(head + "1 1 1,5\n",
                       ":3: the value \"1,5\" is not a number (numbers take a decimal point"));
+  EXPECT_TRUE(refuses(head + "1 1\xC2\xA0"
+                             "5\n",
+                      "not plain ASCII, as of a no-break space"));
   EXPECT_TRUE(refuses(head + "1 1 3-4\n", ":3: the value \"3-4\" is not a number"));
   EXPECT_TRUE(refuses(head + "1 1 1 2\n", ":3: unexpected \"2\" after the value"));
   EXPECT_TRUE(refuses(head + "1 1 1\n2 2 1\n", ":4: there are more than the 1 entries"));

@@ -5,6 +5,7 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <clocale>
 #include <memory>
 #include <set>
@@ -50,7 +51,7 @@ class Utf8Names {
   locale_t before_;
 };
 
-/// A libarchive reader for which every warning is damage.
+/// A libarchive reader that takes a warning for damage.
 class StrictReader {
  public:
   explicit StrictReader(ByteSource& packed) : packed_(packed) {}
@@ -64,7 +65,12 @@ class StrictReader {
   /// Null at the end.
   archive_entry* next() const {
     archive_entry* entry = nullptr;
-    return check(archive_read_next_header(get(), &entry)) == ARCHIVE_EOF ? nullptr : entry;
+    const int status = archive_read_next_header(get(), &entry);
+    // A tar archive may have a name in any encoding, which is then taken as it is.
+    const bool is_foreign_name =
+        status == ARCHIVE_WARN && archive_errno(get()) == EILSEQ &&
+        (archive_format(get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    return is_foreign_name || check(status) != ARCHIVE_EOF ? entry : nullptr;
   }
 
   std::size_t fetch(char* target, std::size_t size) const {

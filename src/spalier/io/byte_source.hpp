@@ -17,13 +17,19 @@ class ByteSource {
  public:
   static constexpr std::size_t block_size = std::size_t{1} << 16U;
 
-  ByteSource(std::string name, FetchBytes fetch)
-      : name_(std::move(name)), fetch_(std::move(fetch)) {}
+  /// `check_size` throws if the source may not have so many bytes.
+  ByteSource(std::string name, FetchBytes fetch, std::function<void(std::int64_t)> check_size = {})
+      : name_(std::move(name)), fetch_(std::move(fetch)), check_size_(std::move(check_size)) {}
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
 
   /// The file's name, for messages.
   const std::string& name() const { return name_; }
+
+  /// Throws at once if reading so many bytes would pass a limit.
+  void expect(std::int64_t size) const {
+    if (check_size_) check_size_(size);
+  }
 
   /// The next bytes, which stay unread: at first a whole block, and none only at the end. They are
   /// valid until more are asked for.
@@ -93,6 +99,7 @@ class ByteSource {
 
   std::string name_;
   FetchBytes fetch_;
+  std::function<void(std::int64_t)> check_size_;
   std::vector<char> block_;
   std::string_view unread_;
   bool ended_ = false;

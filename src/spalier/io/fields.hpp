@@ -79,7 +79,10 @@ class Fields {
     constexpr std::size_t longest = 40;
     std::string shown(text.substr(0, longest));
     for (char& c : shown) c = c >= ' ' && c <= '~' ? c : '?';
-    return join("\"", shown, text.size() > longest ? "...\"" : "\"");
+    return join("\"", shown, text.size() > longest ? "...\"" : "\"",
+                shown == text.substr(0, longest)
+                    ? ""
+                    : " (? marks a byte that is not plain ASCII, as of a no-break space)");
   }
 
  private:

@@ -34,7 +34,7 @@ T one_of(const LineReader& reader, Fields& fields, const char* what, Choices<T> 
   if (line.substr(0, 2) == "\xFF\xFE" || line.substr(0, 2) == "\xFE\xFF")
     reader.reject("the file is UTF-16; save it as ASCII or UTF-8");
   const bool is_binary = std::any_of(line.begin(), line.end(), [](unsigned char letter) {
-    return letter < ' ' && letter != '\t';
+    return letter < ' ' && letter != '\t' && letter != '\033';
   });
 #if SPALIER_HAS_LIBARCHIVE
   if (is_binary) {
@@ -159,6 +159,8 @@ Header read_header(LineReader& reader) {
   }
   header.lines = header.is_array ? array_lines(reader, header) : count("the number of entries");
   fields.expect_end("the size");
+  // Entries meet the limit on memory, but an array's zeros take none.
+  if (header.is_array) reader.expect_lines(header.lines);
   return header;
 }
 

@@ -3,7 +3,9 @@
 
 #include <spalier/io/byte_source.hpp>
 
+#include <algorithm>
 #include <cstring>
+#include <limits>
 #include <vector>
 
 namespace spalier::detail {
@@ -34,6 +36,10 @@ class LineReader {
 
   const std::string& name() const { return source_.name(); }
   std::int64_t number() const { return number_; }
+  /// A line of data has two bytes at least.
+  void expect_lines(std::int64_t count) const {
+    source_.expect(2 * std::min(count, std::numeric_limits<std::int64_t>::max() / 2));
+  }
   void count_as_data() { allowance_ += bytes_per_data_line; }
 
   /// Throws an Error that names the file and the line.

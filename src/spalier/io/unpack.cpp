@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 #include <istream>
+#include <optional>
 #include <set>
 
 namespace spalier::detail {
@@ -49,6 +50,17 @@ class MemberChoice {
   std::set<std::string> best_;
 };
 
+/// Unknown for a pipe.
+std::optional<std::int64_t> bytes_left_in(std::streambuf& buffer) {
+  const std::streampos unknown(-1);
+  const std::streampos start = buffer.pubseekoff(0, std::ios::cur, std::ios::in);
+  const std::streampos end =
+      start == unknown ? unknown : buffer.pubseekoff(0, std::ios::end, std::ios::in);
+  if (end == unknown) return {};
+  buffer.pubseekpos(start, std::ios::in);
+  return end - start;
+}
+
 struct UnpacksTooFar : Error {
   using Error::Error;
 };
@@ -57,8 +69,9 @@ struct UnpacksTooFar : Error {
 /// Takes off one layer of packing after the other, and checks each to its end.
 class Unpacker {
  public:
-  Unpacker(const std::int64_t& file_bytes, const std::function<void(ByteSource&)>& use)
-      : file_bytes_(file_bytes), use_(use) {}
+  Unpacker(std::optional<std::int64_t> file_size, const std::int64_t& file_bytes,
+           const std::function<void(ByteSource&)>& use)
+      : file_size_(file_size), file_bytes_(file_bytes), use_(use) {}
 
   void unpack(ByteSource& bytes, std::size_t layer = 0) {
     const Packing packing = packing_of(bytes);
@@ -68,7 +81,7 @@ class Unpacker {
     if (packing == Packing::tar || packing == Packing::zip)
       return unpack_archive(bytes, packing, layer);
     const FetchBytes fetch = packing == Packing::gzip ? gunzip(bytes) : decompress(bytes, packing);
-    ByteSource inner(bytes.name(), limited(fetch, bytes.name(), layer));
+    ByteSource inner = limited(bytes.name(), fetch, bytes, layer);
     if (const std::exception_ptr error = unpack_and_drain(inner, layer + 1))
       std::rethrow_exception(error);
   }
@@ -80,8 +93,8 @@ class Unpacker {
     MemberChoice choice;
     std::exception_ptr error;
     for_each_member(bytes, packing, [&](const ArchiveMember& member) {
-      ByteSource inner(join(bytes.name(), "(", member.path, ")"),
-                       limited(member.fetch, bytes.name(), layer));
+      ByteSource inner =
+          limited(join(bytes.name(), "(", member.path, ")"), member.fetch, bytes, layer);
       if (choice.offer(member.path)) {
         error = !member.is_link ? unpack_and_drain(inner, layer + 1)
                                 : std::make_exception_ptr(Error(
@@ -100,6 +113,8 @@ class Unpacker {
     std::exception_ptr error;
     try {
       unpack(bytes, layer);
+    } catch (const UnpacksTooFar&) {
+      throw;
     } catch (const Error&) {
       error = std::current_exception();
     }
@@ -112,20 +127,31 @@ class Unpacker {
     return error;
   }
 
-  FetchBytes limited(const FetchBytes& fetch, const std::string& name, std::size_t layer) {
-    return [this, &fetch, &name, layer](char* target, std::size_t size) {
-      const std::size_t count = fetch(target, size);
-      unpacked_[layer] += static_cast<std::int64_t>(count);
-      if (unpacked_[layer] <= spare_unpacked_bytes + unpacked_bytes_per_byte * file_bytes_)
-        return count;
-      throw UnpacksTooFar(
-          ErrorCode::bad_file,
-          join(name, ": it unpacks to over ", spare_unpacked_bytes >> 20U, " MiB plus ",
-               unpacked_bytes_per_byte, " times its size; if you trust it, unpack it first"));
-    };
+  /// The source keeps references to `fetch` and `packed`.
+  ByteSource limited(std::string name, const FetchBytes& fetch, const ByteSource& packed,
+                     std::size_t layer) {
+    return {std::move(name),
+            [this, &fetch, &packed, layer](char* target, std::size_t size) {
+              const std::size_t count = fetch(target, size);
+              unpacked_[layer] += static_cast<std::int64_t>(count);
+              check_limit(packed, unpacked_[layer], file_bytes_);
+              return count;
+            },
+            [this, &packed](std::int64_t size) {
+              if (file_size_) check_limit(packed, size, *file_size_);
+            }};
   }
 
-  const std::int64_t& file_bytes_;
+  static void check_limit(const ByteSource& packed, std::int64_t unpacked, std::int64_t of_file) {
+    if ((unpacked - spare_unpacked_bytes) / unpacked_bytes_per_byte <= of_file) return;
+    throw UnpacksTooFar(
+        ErrorCode::bad_file,
+        join(packed.name(), ": it unpacks to over ", spare_unpacked_bytes >> 20U, " MiB plus ",
+             unpacked_bytes_per_byte, " times its size; if you trust it, unpack it first"));
+  }
+
+  std::optional<std::int64_t> file_size_;
+  const std::int64_t& file_bytes_;  ///< the bytes read so far
   const std::function<void(ByteSource&)>& use_;
   std::array<std::int64_t, most_layers> unpacked_{};  ///< the bytes that each layer has given
 };
@@ -149,7 +175,7 @@ void with_text_of(std::istream& stream, const std::string& name,
     }
   });
 #if SPALIER_HAS_LIBARCHIVE
-  Unpacker(file_bytes, use).unpack(file);
+  Unpacker(bytes_left_in(*stream.rdbuf()), file_bytes, use).unpack(file);
 #else
   use(file);
 #endif
