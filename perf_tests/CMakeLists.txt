@@ -20,13 +20,13 @@ if(NOT benchmark_FOUND)
   return()
 endif()
 
-option(SPALIER_BENCH_ALL_TYPES "Build spalier-bench for complex values, and its spmv for float, too" ON)
+option(SPALIER_BENCH_ALL_TYPES "Build each operation of spalier-bench for complex values, and its spmv for float" ON)
 
 add_executable(spalier-bench)
 spalier_sources(spalier-bench benchmarks
-  arguments.cpp conversion_benchmark.cpp generators.cpp loader.cpp machine.cpp main.cpp race.cpp result.cpp
-  sddmm_benchmark.cpp solve_benchmark.cpp spgemm_benchmark.cpp spmm_benchmark.cpp spmv_benchmark.cpp
-  suite.cpp trial.cpp vector_benchmark.cpp)
+  arguments.cpp conversion_benchmark.cpp generators.cpp json_output.cpp loader.cpp machine.cpp main.cpp race.cpp
+  result.cpp sddmm_benchmark.cpp solve_benchmark.cpp spgemm_benchmark.cpp spmm_benchmark.cpp
+  spmv_benchmark.cpp suite.cpp trial.cpp vector_benchmark.cpp)
 spalier_sources(spalier-bench spalier
   contenders/spalier.cpp contenders/spalier_sddmm.cpp contenders/spalier_solve.cpp contenders/spalier_spmm.cpp)
 find_package(Threads REQUIRED)

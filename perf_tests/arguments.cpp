@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <map>
 #include <sstream>
 #include <stdexcept>
@@ -27,9 +28,11 @@ const std::vector<std::string> layout_names{"rows", "columns"};
 #ifdef SPALIER_BENCH_ALL_TYPES
 const std::vector<std::string> spmv_types{"double", "float", "complex-double", "complex-float"};
 const std::vector<std::string> dense_types = spmv_types;
+const std::vector<std::string> other_types{"double", "complex-double"};
 #else
-const std::vector<std::string> spmv_types{"double"};
+const std::vector<std::string> spmv_types{"double", "complex-double"};
 const std::vector<std::string> dense_types{"double", "float"};
+const std::vector<std::string> other_types{"double"};
 #endif
 
 std::vector<std::string> built_backends() {
@@ -50,6 +53,8 @@ struct Lists {
   std::string layouts;
   std::string batches = "1";
   std::string second_factor;
+  std::string benchmark_out;
+  std::string benchmark_out_format = "json";
 };
 
 std::string listed(const std::vector<std::string>& words) {
@@ -105,10 +110,15 @@ bool is_product(const Arguments& arguments) {
 
 bool is_solve(const Arguments& arguments) { return is_one_of(arguments, {"spsv", "spsm"}); }
 
+const std::vector<std::string>& types_of(const Arguments& arguments) {
+  if (arguments.operation == "spmv") return spmv_types;
+  return is_product(arguments) ? dense_types : other_types;
+}
+
 void check_that_options_apply(const Arguments& arguments, const Lists& lists) {
   const bool is_dense = has_dense_matrices(arguments);
-  if (!is_product(arguments) && (lists.formats != "csr" || arguments.type != "double"))
-    throw std::invalid_argument("--format and --type are for spmv, spmm and sddmm");
+  if (!is_product(arguments) && lists.formats != "csr")
+    throw std::invalid_argument("--format is for spmv, spmm and sddmm");
   if (is_one_of(arguments, {"convert", "vector"}) && !arguments.algorithm.empty())
     throw std::invalid_argument("--algorithm is not for convert or vector");
   if (!is_dense && (!lists.columns.empty() || !lists.layouts.empty()))
@@ -117,9 +127,7 @@ void check_that_options_apply(const Arguments& arguments, const Lists& lists) {
     throw std::invalid_argument("--batch is for spmm and sddmm");
   if (!lists.second_factor.empty() && (arguments.operation != "spgemm" || !lists.ops.empty()))
     throw std::invalid_argument("--times is for spgemm, without --op");
-  position("--type", arguments.type, is_dense ? dense_types : spmv_types);
-  if (arguments.narrow && (arguments.operation != "spmv" || arguments.type != "double"))
-    throw std::invalid_argument("--narrow is for spmv with --type=double");
+  arguments.type_for(false);
 }
 
 /// Adds `one` with each of the dense shapes that were asked for.
@@ -172,10 +180,17 @@ void apply_option(const std::string& word, Arguments& arguments, Lists& lists,
   const std::size_t equals = word.find('=');
   const std::string option = word.substr(0, equals);
   const std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
+  for (const char* part : {"--algorithm", "--backend", "--block", "--shrink", "--times"}) {
+    if (option == part) arguments.variant += (arguments.variant.empty() ? "" : " ") + word;
+  }
   if (word == "--shrink") {
     suite.shrink = true;
   } else if (word == "--narrow") {
     arguments.narrow = true;
+  } else if (option == "--benchmark_out") {
+    lists.benchmark_out = value;
+  } else if (option == "--benchmark_out_format") {
+    lists.benchmark_out_format = value;
   } else if (option.rfind("--benchmark_", 0) == 0) {
     arguments.passed_on.push_back(word);
   } else if (value.empty()) {
@@ -224,6 +239,32 @@ void add_problems(const std::string& word, const SuiteSettings& suite, Arguments
     throw std::invalid_argument(word + " would hand a solve false parallelism");
 }
 
+void check_output(const std::string& path, const Arguments& arguments) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::is_directory(path, error)) throw std::invalid_argument(path + " is a folder");
+  const auto is_read = [&](const Problem& problem) {
+    return fs::equivalent(path, problem.file, error);
+  };
+  if (std::any_of(arguments.problems.begin(), arguments.problems.end(), is_read) ||
+      (arguments.second_factor && is_read(*arguments.second_factor)) ||
+      (!matrix_name(path).empty() && fs::exists(path, error)))
+    throw std::invalid_argument(path + " is a matrix; name another file for the results");
+}
+
+/// Google Benchmark's own file is another way to say --json, unless it is in another format.
+void settle_outputs(const Lists& lists, Arguments& arguments) {
+  check_output(arguments.json, arguments);
+  check_output(lists.benchmark_out, arguments);
+  if (lists.benchmark_out.empty()) return;
+  if (arguments.json.empty() && lists.benchmark_out_format == "json") {
+    arguments.json = lists.benchmark_out;
+  } else {
+    arguments.passed_on.push_back("--benchmark_out=" + lists.benchmark_out);
+    arguments.passed_on.push_back("--benchmark_out_format=" + lists.benchmark_out_format);
+  }
+}
+
 }  // namespace
 
 std::string Case::name() const {
@@ -237,11 +278,26 @@ bool Arguments::wants(const std::string& library) const {
   return backends.empty() || std::count(backends.begin(), backends.end(), library) > 0;
 }
 
+std::string Arguments::type_for(bool is_complex) const {
+  std::string chosen = !type.empty() ? type : is_complex ? "complex-double" : "double";
+  const std::vector<std::string>& built = types_of(*this);
+  if (type.empty() && std::count(built.begin(), built.end(), chosen) == 0) {
+    throw std::invalid_argument(
+        "the matrix is complex, and this build's " + operation +
+        " is not; build with SPALIER_BENCH_ALL_TYPES, or give --type=double "
+        "to time real values on its pattern");
+  }
+  position("--type", chosen, built);
+  if (narrow && (operation != "spmv" || chosen != "double"))
+    throw std::invalid_argument("--narrow is for spmv with --type=double");
+  return chosen;
+}
+
 std::string usage() {
   return R"(Usage: spalier-bench OPERATION MATRIX... [OPTION...]
 
 Checks the result of each library against a reference, then times them in turn.
-Only a matrix's pattern is used; its values are drawn at random.
+A matrix gives its pattern, and whether it is complex; the values are drawn at random.
 
 OPERATION, with the values of --op, is one of
   spmv               normal (the default), transposed, adjoint
@@ -259,7 +315,7 @@ OPERATION, with the values of --op, is one of
                      matrix, row after row
 
 MATRIX is one of
-  FILE               a Matrix Market file: .mtx, .gz, .xz, .bz2 or .tar.gz
+  FILE               a Matrix Market file: plain, or packed by gzip, xz, bzip2, zstd, tar or zip
   7pt-N, 27pt-N      a stencil on N^3 nodes; 7pt-NxB and 27pt-NxB have B x B blocks
   elasticity-N       a 27-point stencil with 3 x 3 blocks
   rmat-S, uniform-S  a skewed or uniform random graph with 2^S rows
@@ -282,9 +338,13 @@ Options:
                      the transpose of Y (default: rows; for spsm, both)
   --batch=N,...      members with one pattern, each with its values and dense operands (default: 1)
   --narrow           for spmv, also time prepare<float>, with vectors in double
-  --type=TYPE        )" +
-         listed(dense_types) + R"( (default: double))" +
-         (spmv_types == dense_types ? "" : "; for spmv, " + listed(spmv_types)) + R"(
+  --type=TYPE        of the values (default: double, or for a complex file complex-double)
+                     for spmv: )" +
+         listed(spmv_types) + R"(
+                     for spmm and sddmm: )" +
+         listed(dense_types) + R"(
+                     for the rest, with peers only in double: )" +
+         listed(other_types) + R"(
   --backend=NAME,... )" +
          listed(built_backends()) + R"( (default: all)
   --algorithm=NAME   force an algorithm on Spalier's prepared matrix or triangle, or on its plain
@@ -294,7 +354,8 @@ Options:
                      the large set to 5 million
   --repeats=N        timed samples of each library (default: 15)
   --bandwidth=N      take a copy to move N GB/s, for the floor (default: measure it)
-  --json=FILE        also write the results as JSON
+  --json=FILE        also write the results as JSON. A run that fails leaves an older FILE alone;
+                     its results, like those of a run that is stopped, are in FILE.partial
   --help             show this
 
 Options that start with --kokkos- or --benchmark_ go to Kokkos and Google Benchmark.
@@ -335,6 +396,8 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
   }
   for (auto word = operands.begin() + 1; word != operands.end(); ++word)
     add_problems(*word, suite, arguments);
+  tell_apart(arguments.problems);
+  settle_outputs(lists, arguments);
   return arguments;
 }
 

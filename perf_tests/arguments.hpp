@@ -25,7 +25,7 @@ struct Arguments {
   std::vector<Problem> problems;
   std::optional<Problem> second_factor;  ///< of SpGEMM, in the place of the first again
   std::vector<Case> cases;
-  std::string type = "double";
+  std::string type;                   ///< empty for each matrix's own
   int block = 0;                      ///< of BSR; 0 for the matrix's own
   bool narrow = false;                ///< also time a prepared copy in single precision
   std::vector<std::string> backends;  ///< empty for all that were found
@@ -35,7 +35,13 @@ struct Arguments {
   int bandwidth = 0;                   ///< in GB/s; 0 to measure it
   std::vector<std::string> passed_on;  ///< to Google Benchmark
 
+  /// The options that change what is timed, but not its name.
+  std::string variant;
+
   bool wants(const std::string& library) const;
+
+  /// The value type to time. Throws std::invalid_argument if it cannot be timed as was asked.
+  std::string type_for(bool is_complex) const;
 };
 
 std::string usage();

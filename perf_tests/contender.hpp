@@ -56,23 +56,25 @@ struct Product {
 };
 
 /// Some source to a new CSR matrix. Each run frees the last result and allocates the next.
+template <class Value>
 struct Conversion {
   bool transposes = false;  ///< of `csr`, which is otherwise empty
-  CsrMatrix<double> csr = {};
-  CooMatrix<double> coo = {};
-  Kokkos::View<double**, Kokkos::LayoutStride> dense = {};
-  std::shared_ptr<CsrMatrix<double>> result = std::make_shared<CsrMatrix<double>>();
+  CsrMatrix<Value> csr = {};
+  CooMatrix<Value> coo = {};
+  Kokkos::View<Value**, Kokkos::LayoutStride> dense = {};
+  std::shared_ptr<CsrMatrix<Value>> result = std::make_shared<CsrMatrix<Value>>();
 };
 
 /// An operation on a sparse and a dense vector.
+template <class Value>
 struct VectorCall {
   /// Repeating `rot` or `axpby` with these keeps the numbers in range.
   static constexpr double alpha = 0.5, beta = 0.75, c = 0.6, s = 0.8;
 
   std::string op;
-  SparseVector<double> v;
-  Kokkos::View<double*> y;
-  Kokkos::View<double> dot;
+  SparseVector<Value> v;
+  Kokkos::View<Value*> y;
+  Kokkos::View<Value> dot;
 };
 
 /// A contender that is ready to run.
@@ -104,8 +106,8 @@ void add_spalier(const Product<Value>& product, const Arguments& arguments,
                  std::vector<Contender>& contenders);
 template <class Value>
 void add_cusparse(const Product<Value>& product, std::vector<Contender>& contenders);
-void add_cusparse(const Conversion& conversion, std::vector<Contender>& contenders);
-void add_cusparse(const VectorCall& call, std::vector<Contender>& contenders);
+void add_cusparse(const Conversion<double>& conversion, std::vector<Contender>& contenders);
+void add_cusparse(const VectorCall<double>& call, std::vector<Contender>& contenders);
 template <class Value>
 void add_kokkos_kernels(const Product<Value>& product, std::vector<Contender>& contenders);
 template <class Value>
@@ -113,15 +115,24 @@ void add_mkl(const Product<Value>& product, std::vector<Contender>& contenders);
 template <class Value>
 void add_eigen(const Product<Value>& product, std::vector<Contender>& contenders);
 
-/// The value types that spalier-bench was built for, as lists for macros: of SpMV, and of SpMM and
-/// SDDMM.
+/// The value types that spalier-bench was built for, as lists for macros: of SpMV; of SpMM and
+/// SDDMM; of either; and of the other operations.
 #ifdef SPALIER_BENCH_ALL_TYPES
 #define SPALIER_BENCH_TYPES(X) \
   X(double) X(float) X(Kokkos::complex<double>) X(Kokkos::complex<float>)
 #define SPALIER_BENCH_DENSE_TYPES(X) SPALIER_BENCH_TYPES(X)
+#define SPALIER_BENCH_PRODUCT_TYPES(X) SPALIER_BENCH_TYPES(X)
+#define SPALIER_BENCH_WIDE_TYPES(X) X(double) X(Kokkos::complex<double>)
 #else
-#define SPALIER_BENCH_TYPES(X) X(double)
+#define SPALIER_BENCH_TYPES(X) X(double) X(Kokkos::complex<double>)
 #define SPALIER_BENCH_DENSE_TYPES(X) X(double) X(float)
+#define SPALIER_BENCH_PRODUCT_TYPES(X) SPALIER_BENCH_TYPES(X) X(float)
+#define SPALIER_BENCH_WIDE_TYPES(X) X(double)
 #endif
+
+/// In the solves, SpGEMM, the conversions and the vector operations, peers are timed only in
+/// double.
+template <class Value>
+inline constexpr bool has_peers = std::is_same_v<Value, double>;
 
 }  // namespace spalier::bench

@@ -6,10 +6,10 @@
 
 namespace spalier::bench {
 
-/// Calls `benchmark` with a zero of the type that --type names.
+/// Calls `benchmark` with a zero of the trial's type.
 template <class Benchmark>
 Result with_dense_type(const Trial& trial, const Benchmark& benchmark) {
-  const std::string& type = trial.arguments.type;
+  const std::string& type = trial.type;
 #ifdef SPALIER_BENCH_ALL_TYPES
   if (type == "complex-double") return benchmark(Kokkos::complex<double>());
   if (type == "complex-float") return benchmark(Kokkos::complex<float>());

@@ -7,40 +7,44 @@
 namespace spalier::bench {
 
 /// T x = b.
+template <class Value>
 struct VectorSolve {
-  CsrMatrix<double> t;
-  Kokkos::View<double*> b;
-  Kokkos::View<double*> x;
+  CsrMatrix<Value> t;
+  Kokkos::View<Value*> b;
+  Kokkos::View<Value*> x;
   /// b and x are cut evenly into so many vectors, which are solved for in turn. Only the peers take
   /// more than one.
   int vectors = 1;
 
-  double* b_at(int vector) const { return b.data() + b.size() / vectors * vector; }
-  double* x_at(int vector) const { return x.data() + x.size() / vectors * vector; }
+  Value* b_at(int vector) const { return b.data() + b.size() / vectors * vector; }
+  Value* x_at(int vector) const { return x.data() + x.size() / vectors * vector; }
 };
 
 /// T X = B, where B and X have one member.
+template <class Value>
 struct MatrixSolve {
-  CsrMatrix<double> t;
-  Dense<double> b;
-  Dense<double> x;
+  CsrMatrix<Value> t;
+  Dense<Value> b;
+  Dense<Value> x;
   bool by_rows;
 
   int columns() const { return b.extent_int(2); }
 };
 
 /// Each adds the contenders of one library, and is defined only if that library was found.
-void add_spalier(const VectorSolve& solve, const Arguments& arguments,
+template <class Value>
+void add_spalier(const VectorSolve<Value>& solve, const Arguments& arguments,
                  std::vector<Contender>& contenders);
-void add_spalier(const MatrixSolve& solve, const Arguments& arguments,
+template <class Value>
+void add_spalier(const MatrixSolve<Value>& solve, const Arguments& arguments,
                  std::vector<Contender>& contenders);
-void add_cusparse(const VectorSolve& solve, std::vector<Contender>& contenders);
-void add_cusparse(const MatrixSolve& solve, std::vector<Contender>& contenders);
-void add_mkl(const VectorSolve& solve, std::vector<Contender>& contenders);
-void add_mkl(const MatrixSolve& solve, std::vector<Contender>& contenders);
-void add_kokkos_kernels(const VectorSolve& solve, std::vector<Contender>& contenders);
-void add_eigen(const VectorSolve& solve, std::vector<Contender>& contenders);
-void add_serial_loop(const VectorSolve& solve, std::vector<Contender>& contenders);
-void add_serial_loop(const MatrixSolve& solve, std::vector<Contender>& contenders);
+void add_cusparse(const VectorSolve<double>& solve, std::vector<Contender>& contenders);
+void add_cusparse(const MatrixSolve<double>& solve, std::vector<Contender>& contenders);
+void add_mkl(const VectorSolve<double>& solve, std::vector<Contender>& contenders);
+void add_mkl(const MatrixSolve<double>& solve, std::vector<Contender>& contenders);
+void add_kokkos_kernels(const VectorSolve<double>& solve, std::vector<Contender>& contenders);
+void add_eigen(const VectorSolve<double>& solve, std::vector<Contender>& contenders);
+void add_serial_loop(const VectorSolve<double>& solve, std::vector<Contender>& contenders);
+void add_serial_loop(const MatrixSolve<double>& solve, std::vector<Contender>& contenders);
 
 }  // namespace spalier::bench

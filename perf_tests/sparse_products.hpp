@@ -5,23 +5,26 @@
 
 namespace spalier::bench {
 
+template <class Value>
 struct SparseResult {
-  CsrMatrix<double> matrix;
+  CsrMatrix<Value> matrix;
   std::shared_ptr<void> owner = {};  ///< of arrays that are not Kokkos's
 };
 
 /// One way to multiply, from the start to a new matrix. Unless `sorted` is set, as it is not for a
 /// product that only feeds another, the rows may come in any order.
+template <class Value>
 struct Multiplier {
   std::string library;
   std::string name;
-  std::function<SparseResult(const CsrMatrix<double>& a, const CsrMatrix<double>& b, bool sorted)>
+  std::function<SparseResult<Value>(const CsrMatrix<Value>& a, const CsrMatrix<Value>& b,
+                                    bool sorted)>
       multiply;
 };
 
 /// Each is defined only if that library was found.
-void add_cusparse(std::vector<Multiplier>& multipliers);
-void add_kokkos_kernels(std::vector<Multiplier>& multipliers);
-void add_mkl(std::vector<Multiplier>& multipliers);
+void add_cusparse(std::vector<Multiplier<double>>& multipliers);
+void add_kokkos_kernels(std::vector<Multiplier<double>>& multipliers);
+void add_mkl(std::vector<Multiplier<double>>& multipliers);
 
 }  // namespace spalier::bench

@@ -88,11 +88,10 @@ Result benchmark_spmv_in(const Trial& trial) {
 
 Result benchmark_spmv(const Trial& trial) {
 #ifdef SPALIER_BENCH_ALL_TYPES
-  const std::string& type = trial.arguments.type;
-  if (type == "float") return benchmark_spmv_in<float>(trial);
-  if (type == "complex-double") return benchmark_spmv_in<Kokkos::complex<double>>(trial);
-  if (type == "complex-float") return benchmark_spmv_in<Kokkos::complex<float>>(trial);
+  if (trial.type == "float") return benchmark_spmv_in<float>(trial);
+  if (trial.type == "complex-float") return benchmark_spmv_in<Kokkos::complex<float>>(trial);
 #endif
+  if (trial.type == "complex-double") return benchmark_spmv_in<Kokkos::complex<double>>(trial);
   return benchmark_spmv_in<double>(trial);
 }
 

@@ -7,9 +7,12 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <iostream>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <regex>
+#include <set>
 #include <stdexcept>
 
 namespace spalier::bench {
@@ -27,7 +30,8 @@ Pattern read_pattern(const std::string& path) {
   Pattern a{static_cast<int>(file.rows),
             static_cast<int>(file.cols),
             std::vector<int>(file.rows + 1, 0),
-            {}};
+            {},
+            file.is_complex};
   for (const auto& entry : file.entries) {
     ++a.offsets[entry.row + 1];
     a.indices.push_back(entry.column);
@@ -36,13 +40,18 @@ Pattern read_pattern(const std::string& path) {
   return a;
 }
 
-/// "bcsstk16" for any of bcsstk16.mtx, bcsstk16.mtx.xz and bcsstk16.tar.gz; empty for other files.
-std::string matrix_name(const fs::path& path) {
-  std::smatch match;
-  const std::string file = path.filename().string();
-  return std::regex_match(file, match, std::regex(R"((.+?)\.(mtx|mtx\.\w+|tar\.gz))"))
-             ? match[1].str()
-             : "";
+Problem from_file(const std::string& path, const std::string& set) {
+  const std::string name = matrix_name(path);
+  return {printable(name.empty() ? fs::path(path).filename().string() : name), set,
+          [path] { return read_pattern(path); }, path};
+}
+
+bool is_utf8(const std::string& text) {
+  try {
+    return fs::path(text).u32string().size() <= text.size();
+  } catch (const std::system_error&) {
+    return false;
+  }
 }
 
 std::vector<fs::path> matrix_files(const SuiteSettings& settings) {
@@ -90,10 +99,14 @@ Problem repeated_file(const std::string& name, const SuiteSettings& settings) {
                                                 : 0;
     const std::int64_t entries =
         settings.squared && settings.shrink ? repeated_entries / 4 : repeated_entries;
-    return {name + "-repeated", "repeated", [=] {
+    return {name + "-repeated", "repeated",
+            [=] {
               const Pattern block = read_pattern(path);
-              return repeated(block, copies > 0 ? copies * block.nnz() : entries);
-            }};
+              Pattern whole = repeated(block, copies > 0 ? copies * block.nnz() : entries);
+              whole.is_complex = block.is_complex;
+              return whole;
+            },
+            path};
   }
   throw std::invalid_argument("there is no matrix " + name + " in " + settings.matrix_dir);
 }
@@ -139,15 +152,17 @@ std::vector<Problem> set_named(const std::string& set, const SuiteSettings& sett
   if (set == "suite" || set == "real") {
     for (const fs::path& path : matrix_files(settings)) {
       std::ifstream stream = detail::open_for_reading(path);
-      if (detail::read_info(stream, path).is_complex) continue;
-      problems.push_back({matrix_name(path), "real", [path] { return read_pattern(path); }});
+      if (detail::read_info(stream, path).is_complex) {
+        std::cerr << "The set real leaves out " << printable(path) << ", which is complex\n";
+      } else {
+        problems.push_back(from_file(path, "real"));
+      }
     }
   }
   if (set == "learning") {
     const std::regex wanted("dlmc_.*|ct2010|musae_github|pubmed");
     for (const fs::path& path : matrix_files(settings)) {
-      if (std::regex_match(matrix_name(path), wanted))
-        problems.push_back({matrix_name(path), set, [path] { return read_pattern(path); }});
+      if (std::regex_match(matrix_name(path), wanted)) problems.push_back(from_file(path, set));
     }
     if (problems.empty())
       throw std::invalid_argument("no matrix of the set learning is in " + settings.matrix_dir);
@@ -170,9 +185,37 @@ std::vector<Problem> problems_named(const std::string& word, const SuiteSettings
     return {repeated_file(match[1], settings)};
   if (!fs::exists(word))
     throw std::invalid_argument("\"" + word + "\" is no file, generated matrix or set");
-  const std::string name = matrix_name(word);
-  return {{name.empty() ? fs::path(word).filename().string() : name, "",
-           [word] { return read_pattern(word); }}};
+  return {from_file(word, "")};
+}
+
+void tell_apart(std::vector<Problem>& problems) {
+  std::map<std::string, std::set<std::string>> files_named;
+  for (const Problem& problem : problems) files_named[problem.name].insert(problem.file);
+  for (Problem& problem : problems) {
+    if (files_named[problem.name].size() > 1 && !problem.file.empty())
+      problem.name = printable(problem.file);
+  }
+}
+
+std::string matrix_name(const std::string& path) {
+  std::smatch match;
+  const std::string file = fs::path(path).filename().string();
+  const std::regex endings(R"(([\s\S]+?)\.((mtx|tar)(\.(gz|xz|bz2|zst|zip))?|tgz|zip))");
+  return std::regex_match(file, match, endings) ? match[1].str() : "";
+}
+
+std::string printable(const std::string& text) {
+  const bool keeps_other_letters = is_utf8(text);
+  constexpr const char* digits = "0123456789abcdef";
+  std::string shown;
+  for (const unsigned char byte : text) {
+    if (byte >= ' ' && (byte < 0x7F || (byte > 0x7F && keeps_other_letters))) {
+      shown += static_cast<char>(byte);
+    } else {
+      shown += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+    }
+  }
+  return shown;
 }
 
 Pattern transpose_of(const Pattern& a, std::vector<int>& origins) {

@@ -14,6 +14,7 @@ struct Pattern {
   int cols = 0;
   std::vector<int> offsets{0};
   std::vector<int> indices;
+  bool is_complex = false;  ///< whether it came from a file of complex values
 
   std::int64_t nnz() const { return static_cast<std::int64_t>(indices.size()); }
 };
@@ -22,6 +23,7 @@ struct Problem {
   std::string name;
   std::string set;  ///< "generated" and "repeated" make up the large set; another set; or empty
   std::function<Pattern()> make;
+  std::string file = {};  ///< the path that `make` reads, if any
 };
 
 struct SuiteSettings {
@@ -36,5 +38,15 @@ struct SuiteSettings {
 std::vector<Problem> problems_named(const std::string& word, const SuiteSettings& settings);
 
 Pattern transpose_of(const Pattern& a, std::vector<int>& origins);
+
+/// Where different matrices have one name, those from files take their paths as names.
+void tell_apart(std::vector<Problem>& problems);
+
+/// "bcsstk16" for bcsstk16.mtx, bcsstk16.mtx.xz, bcsstk16.tar.gz and the like; empty for other
+/// files.
+std::string matrix_name(const std::string& path);
+
+/// With \xNN for each byte that would break a line of a table, or a JSON file.
+std::string printable(const std::string& text);
 
 }  // namespace spalier::bench

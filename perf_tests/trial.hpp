@@ -18,6 +18,8 @@ struct Trial {
   const Case& one;
   const Arguments& arguments;
   bool in_set;
+  std::string type;                        ///< of the values, as in --type
+  const Pattern* second_factor = nullptr;  ///< of --times
 
   /// For ELL: at least two thirds of the slots must have an entry, unless the matrix was named.
   void need_even_rows() const;
@@ -36,5 +38,14 @@ struct Trial {
   /// Throws Unsuited, or an error if the matrix was named.
   [[noreturn]] void refuse(const std::string& reason) const;
 };
+
+/// Calls `benchmark` with a zero of the trial's type, for an operation without single precision.
+template <class Benchmark>
+Result with_wide_type([[maybe_unused]] const Trial& trial, const Benchmark& benchmark) {
+#ifdef SPALIER_BENCH_ALL_TYPES
+  if (trial.type == "complex-double") return benchmark(Kokkos::complex<double>());
+#endif
+  return benchmark(0.0);
+}
 
 }  // namespace spalier::bench

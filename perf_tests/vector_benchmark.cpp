@@ -1,5 +1,6 @@
 #include "benchmarks.hpp"
 #include "operands.hpp"
+#include "rounding.hpp"
 
 #include <spalier/vector_operations.hpp>
 
@@ -7,51 +8,56 @@ namespace spalier::bench {
 namespace {
 
 /// The operands on the host.
+template <class Value>
 struct Vectors {
-  std::vector<double> values;
-  std::vector<double> y;
-  double dot = 0;
+  std::vector<Value> values;
+  std::vector<Value> y;
+  Value dot = 0;
 };
 
-Vectors reference(const std::string& op, const std::vector<int>& indices, Vectors all) {
+template <class Value>
+Vectors<Value> reference(const std::string& op, const std::vector<int>& indices,
+                         Vectors<Value> all) {
   if (op == "axpby") {
-    for (double& y : all.y) y *= VectorCall::beta;
+    for (Value& y : all.y) y *= VectorCall<Value>::beta;
   }
   for (std::size_t k = 0; k < indices.size(); ++k) {
-    double& v = all.values[k];
-    double& y = all.y[indices[k]];
+    Value& v = all.values[k];
+    Value& y = all.y[indices[k]];
     if (op == "gather") v = y;
     if (op == "scatter") y = v;
-    if (op == "axpby") y += VectorCall::alpha * v;
+    if (op == "axpby") y += VectorCall<Value>::alpha * v;
     if (op == "rot")
-      std::tie(v, y) =
-          std::pair(VectorCall::c * v + VectorCall::s * y, VectorCall::c * y - VectorCall::s * v);
+      std::tie(v, y) = std::pair(VectorCall<Value>::c * v + VectorCall<Value>::s * y,
+                                 VectorCall<Value>::c * y - VectorCall<Value>::s * v);
     if (op == "dot") all.dot += v * y;
   }
   return all;
 }
 
-void compare(const char* name, const std::vector<double>& found,
-             const std::vector<double>& expected, double slack) {
+template <class Value>
+void compare(const char* name, const std::vector<Value>& found, const std::vector<Value>& expected,
+             double slack) {
   for (std::size_t i = 0; i < found.size(); ++i) {
-    if (!(std::abs(found[i] - expected[i]) <= slack))
+    if (!(magnitude(found[i] - expected[i]) <= slack))
       throw std::runtime_error(detail::join("wrong result in entry ", i, " of ", name));
   }
 }
 
-std::function<void()> native_call(const VectorCall& call) {
+template <class Value>
+std::function<void()> native_call(const VectorCall<Value>& call) {
   const Exec exec;
   if (call.op == "gather") return [=] { gather(exec, call.y, call.v); };
   if (call.op == "scatter") return [=] { scatter(exec, call.v, call.y); };
   if (call.op == "axpby")
-    return [=] { axpby(exec, VectorCall::alpha, call.v, VectorCall::beta, call.y); };
-  if (call.op == "rot") return [=] { rot(exec, call.v, call.y, VectorCall::c, VectorCall::s); };
+    return [=] { axpby(exec, VectorCall<Value>::alpha, call.v, VectorCall<Value>::beta, call.y); };
+  if (call.op == "rot")
+    return [=] { rot(exec, call.v, call.y, VectorCall<Value>::c, VectorCall<Value>::s); };
   return [=] { dotu(exec, call.v, call.y, call.dot); };
 }
 
-}  // namespace
-
-Result benchmark_vector(const Trial& trial) {
+template <class Value>
+Result benchmark_vector_in(const Trial& trial) {
   trial.need_small_shape();
   const Pattern& pattern = trial.pattern;
   const std::string& op = trial.one.op;
@@ -59,34 +65,41 @@ Result benchmark_vector(const Trial& trial) {
   std::vector<int> indices = rows_of_entries(pattern);
   for (std::size_t k = 0; k < indices.size(); ++k)
     indices[k] = indices[k] * pattern.cols + pattern.indices[k];
-  const Vectors before{random_values<double>(pattern.nnz()), random_values<double>(size + 1)};
-  const Vectors after = reference(op, indices, before);
-  const Kokkos::View<double*> y("bench::y", size);
-  const VectorCall call{
+  const Vectors<Value> before{random_values<Value>(pattern.nnz()), random_values<Value>(size + 1)};
+  const Vectors<Value> after = reference(op, indices, before);
+  const Kokkos::View<Value*> y("bench::y", size);
+  const VectorCall<Value> call{
       op,
       {size, to_device(indices), to_device(before.values), Base::zero, Order::sorted},
       y,
-      Kokkos::View<double>("bench::dot")};
+      Kokkos::View<Value>("bench::dot")};
 
   std::vector<Contender> contenders{{"native", "plain", [=] { return Runner{native_call(call)}; }}};
-  if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(call, contenders);
-  Result result = trial.run(sizeof(double), contenders, [&](const std::function<void()>& run) {
-    using OnHost = Kokkos::View<const double*, Kokkos::HostSpace>;
+  if constexpr (has_peers<Value> && SPALIER_BENCH_CUSPARSE != 0) add_cusparse(call, contenders);
+  Result result = trial.run(sizeof(Value), contenders, [&](const std::function<void()>& run) {
+    using OnHost = Kokkos::View<const Value*, Kokkos::HostSpace>;
     Kokkos::deep_copy(call.v.values(), OnHost(before.values.data(), indices.size()));
     Kokkos::deep_copy(y, OnHost(before.y.data(), size));
-    Kokkos::deep_copy(call.dot, 0);
+    Kokkos::deep_copy(call.dot, Value(0));
     run();
-    double dot = 0;
+    Value dot = 0;
     Kokkos::deep_copy(dot, call.dot);
-    constexpr double slack = 1e-15;  // no operand is above 1
+    constexpr double slack = 1e-15 * detail::parts_in<Value>;  // no part of an operand is above 1
     compare("v", to_host(call.v.values()), after.values, slack);
     compare("y", to_host(y), after.y, slack);
-    compare("the product", {dot}, {after.dot}, slack * static_cast<double>(indices.size()));
+    compare<Value>("the product", {dot}, {after.dot}, slack * static_cast<double>(indices.size()));
   });
   const double value_accesses = op == "rot" ? 4 : op == "axpby" ? 1 : 2;
-  result.floor_bytes = result.nnz * (sizeof(int) + value_accesses * sizeof(double)) +
-                       (op == "axpby" ? 2.0 * size * sizeof(double) : 0);
+  result.floor_bytes = result.nnz * (sizeof(int) + value_accesses * sizeof(Value)) +
+                       (op == "axpby" ? 2.0 * size * sizeof(Value) : 0);
   return result;
+}
+
+}  // namespace
+
+Result benchmark_vector(const Trial& trial) {
+  return with_wide_type(trial,
+                        [&](auto value) { return benchmark_vector_in<decltype(value)>(trial); });
 }
 
 }  // namespace spalier::bench

@@ -24,7 +24,8 @@ add_library(spalier-test-support OBJECT main.cpp support/host_matrix.cpp)
 target_include_directories(spalier-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spalier-test-support PUBLIC Spalier::spalier GTest::gtest)
 
-add_executable(spalier-io-tests archive_test.cpp read_test.cpp write_test.cpp fuzz/read_fuzzer.cpp fuzz/seeds_test.cpp)
+add_executable(spalier-io-tests archive_test.cpp read_test.cpp shell_word_test.cpp write_test.cpp
+                                fuzz/read_fuzzer.cpp fuzz/seeds_test.cpp)
 target_compile_definitions(spalier-io-tests PRIVATE SPALIER_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(spalier-io-tests PRIVATE spalier-test-support)
 if(SPALIER_HAS_LIBARCHIVE)

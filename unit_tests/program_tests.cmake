@@ -101,6 +101,10 @@ if(EXISTS "${SPALIER_MATRIX_DIR}/cage11.mtx.xz")
   spalier_program_test(bench_solve_repeated 2 "would hand a solve false parallelism" spalier-bench spsv cage11-repeated)
 endif()
 if(SPALIER_BENCH_ALL_TYPES)
+  foreach(operation spsm spgemm convert vector)
+    spalier_program_test(bench_complex_${operation} 0 "complex-double: 128 x 128" spalier-bench ${operation} 7pt-4x2
+                         --type=complex-double --repeats=1 --bandwidth=10)
+  endforeach()
   spalier_program_test(bench_complex_spmm 0 "adjoint, 2 row-major, complex-float" spalier-bench spmm rmat-6 --type=complex-float
                        --op=adjoint --columns=2 --repeats=1 --bandwidth=10)
   foreach(type float complex-double complex-float)

@@ -1,11 +1,15 @@
-"""scripts/report, on made-up figures and on the JSON of the spalier-bench given as the argument."""
+"""scripts/report on made-up figures, and the spalier-bench given as the argument with its JSON."""
 
+import importlib.util
 import json
+import resource
+import signal
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 REPORT = Path(__file__).parent.parent / "scripts" / "report"
 BENCH = sys.argv.pop(1)
@@ -138,6 +142,47 @@ class Report(unittest.TestCase):
         expected = f"before\n<!-- gpu -->\n{report(self.json).stdout}<!-- /gpu -->\nafter\n"
         self.assertEqual(self.page.read_text(), expected)
 
+    def test_keeps_a_pages_links_and_permissions(self) -> None:
+        self.page.write_bytes(b"caf\xe9\r\n<!-- gpu -->\r\n<!-- /gpu -->\r\n")
+        self.page.chmod(0o640)
+        link, second = self.page.with_name("link.md"), self.page.with_name("second.md")
+        link.symlink_to(self.page)
+        report(self.json, "--update", link, "gpu")
+        self.assertTrue(link.is_symlink())
+        self.assertEqual(self.page.stat().st_mode & 0o777, 0o640)
+        self.assertRegex(self.page.read_bytes(), rb"(?s)^caf\xe9\r\n.*\| b \|.*\r\n<!-- /gpu -->\r\n$")
+        second.hardlink_to(self.page)
+        report(self.write([entry("other", {})], 0), "--update", self.page, "gpu")
+        self.assertIn(b"| other |", second.read_bytes())
+
+    def test_shows_a_name_as_text(self) -> None:
+        names = {"a|b": r"a\|b", "$_$": r"\$\_\$", "*<i>_x_": r"\*\<i\>\_x\_", "a_b": "a_b", "a\nb": r"a\\x0ab", "d/double/A": "d/double/A"}
+        text = report(self.write([entry(name, {}) for name in names], 0)).stdout
+        for shown in names.values():
+            self.assertIn(f"\n| {shown} | 1000 ", text)
+
+    @unittest.skipUnless(importlib.util.find_spec("matplotlib"), "it needs matplotlib")
+    def test_draws_a_name_as_text_and_never_over_its_input(self) -> None:
+        names = ["$_$", r"\$a$", "<b>&"]
+        results = self.write([entry(name, {"vendor.plain.seconds": 2e-3}) for name in names], 0)
+        chart = self.page.with_name("chart.svg")
+        report(results, "--chart", chart)
+        self.assertLessEqual(set(names), set(ElementTree.parse(chart).getroot().itertext()))
+        results.replace(chart)
+        self.assertIn("is one of the results", report(chart, "--chart", chart).stderr)
+        self.assertEqual(len(json.loads(chart.read_text())["benchmarks"]), 3)
+
+    def test_drops_no_run_of_a_name_that_comes_twice_or_of_another_machine(self) -> None:
+        text = report(self.json, self.write([entry("a", {}), entry("a", {})], 0)).stdout
+        self.assertRegex(text, r"(?s)A GPU\..*\| a \| .*\| c \| .*A machine\..*\| a \| .*\| a \(2\) \| ")
+
+    def test_lists_an_error_until_a_later_file_has_the_result(self) -> None:
+        error = {"name": "spmv/z/normal/double", "error_occurred": True, "error_message": "z.mtx:1: bad"}
+        self.json.write_text(self.write([entry("a", {}), error], 0).read_text())
+        self.assertIn("Not timed:\n\n- spmv of z, normal: z.mtx:1: bad\n", report(self.json).stdout)
+        text = report(self.json, self.write([entry("z", {}), entry("a", {})], 0)).stdout
+        self.assertEqual((text.count("| a |"), text.count("| z |"), text.count("Not timed")), (1, 1, 0))
+
     def test_names_a_file_that_is_cut_short(self) -> None:
         self.json.write_text('{"context": ')
         self.assertIn("results.json is not a whole JSON file", report(self.json).stderr)
@@ -182,6 +227,96 @@ class Report(unittest.TestCase):
             self.assertEqual(text.count("| 7pt-5 | 13 | "), len(titles))
             for title in titles:
                 self.assertIn(f", {title}**", text)
+
+
+class Bench(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.json = self.folder / "out.json"
+
+    def matrix(self, name: str, rows: int = 2, field: str = "real") -> str:
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        entries = "".join(f"{row} {row} 1{' 2' * (field == 'complex')}\n" for row in range(1, rows + 1))
+        path.write_text(f"%%MatrixMarket matrix coordinate {field} general\n{rows} {rows} {rows}\n{entries}")
+        return name
+
+    def bench(self, *arguments: str, **how: object) -> subprocess.CompletedProcess:
+        command = [Path(BENCH).absolute(), *arguments, "--repeats=1", "--bandwidth=10"]
+        how = {"stdout": subprocess.PIPE, **how}
+        return subprocess.run(command, cwd=self.folder, stderr=subprocess.PIPE, text=True, check=False, **how)
+
+    def rows_in(self, name: str) -> list:
+        return [run.get("rows") for run in json.loads((self.folder / name).read_text())["benchmarks"]]
+
+    def test_shows_both_files_of_one_name(self) -> None:
+        first, second = self.matrix("d1/A.mtx", 2), self.matrix("d2/A.mtx", 3)
+        table = self.bench("spmv", first, second, "--json=out.json").stdout
+        self.assertRegex(table, r"(?s)d1/A.mtx, normal, double: 2 x 2.*d2/A.mtx, normal, double: 3 x 3")
+        self.bench("spmv", first, "--json=1.json")
+        self.bench("spmv", second, "--json=2.json")
+        for files in ([self.json], [self.folder / "1.json", self.folder / "2.json"]):
+            self.assertRegex(report(*files).stdout, r"(?s)d1/A.mtx \| .*d2/A.mtx \| ")
+
+    def test_shows_both_runs_that_differ_in_an_option(self) -> None:
+        for name in "BC":
+            self.bench("spgemm", self.matrix("A.mtx"), f"--times={self.matrix(name)}", f"--json={name}.json")
+        self.assertRegex(report(*self.folder.glob("*.json")).stdout, r"(?s)(\| A \(--times=[BC]\) \|.*){2}")
+
+    def test_a_failed_run_loses_neither_its_own_results_nor_older_ones(self) -> None:
+        (self.folder / "bad.mtx").write_text("junk")
+        self.assertEqual(self.bench("spmv", self.matrix("A.mtx"), "bad.mtx", "--json=out.json").returncode, 1)
+        for arguments in (["bad.mtx"], ["A.mtx", "--benchmark_filter=none"], [self.matrix("B.mtx", 3), "bad.mtx"], ["bad.mtx", "A.mtx"]):
+            self.assertEqual(self.bench("spmv", *arguments, "--json=out.json").returncode, 1)
+        found = {path.name: self.rows_in(path.name) for path in self.folder.glob("out.*")}
+        self.assertEqual(found, {"out.json": [2, None], "out.json.partial": [3, None], "out.json.partial-2": [None, 2]})
+
+    def test_reports_output_that_cannot_be_written(self) -> None:
+        def fill_the_disk() -> None:
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+        self.json.write_text("older")
+        full = self.bench("spmv", *["7pt-2"] * 9, "--json=out.json", preexec_fn=fill_the_disk)
+        self.assertEqual((full.returncode, self.json.read_text()), (1, "older"))
+        self.assertIn("cannot write: File too large", full.stderr)
+        self.assertEqual(self.rows_in("out.json.partial")[0], 8)
+        for path in ("/dev/full", "absent/out.json"):
+            self.assertEqual(self.bench("spmv", "7pt-2", f"--json={path}").returncode, 1)
+        with open("/dev/full", "w") as device:
+            self.assertEqual(self.bench("spmv", "7pt-2", stdout=device).returncode, 1)
+
+    def test_never_writes_over_a_matrix(self) -> None:
+        before = (self.folder / self.matrix("A")).read_text()
+        self.json.symlink_to("A")
+        for arguments in (["A", "--json=./A"], ["7pt-2", "--times=A", "--json=out.json"], ["A", "--benchmark_out=A"]):
+            self.assertEqual(self.bench("spgemm", *arguments).returncode, 2)
+        self.assertEqual(self.bench("spmv", "A", "--json=" + self.matrix("other.mtx")).returncode, 2)
+        self.assertEqual((self.folder / "A").read_text(), before)
+
+    def test_any_name_gives_whole_json_and_one_line(self) -> None:
+        names = ['a"|\\$_$', "größe", "two\nlines\x1b", "latin\udce9"]
+        table = self.bench("spmv", *(self.matrix(name + ".mtx") for name in names), "--json=out.json").stdout
+        shown = [run["name"].split("/")[1] for run in json.loads(self.json.read_bytes())["benchmarks"]]
+        self.assertEqual(shown, [*names[:2], r"two\x0alines\x1b", r"latin\xe9"])
+        for name in shown:
+            self.assertIn(f"\n{name}, normal, double: ", table)
+
+    def test_times_a_complex_file_as_complex(self) -> None:
+        files = [self.matrix("Z.mtx", 4, "complex"), self.matrix("A.mtx", 4)]
+        has_all_types = "with peers only in double: double, complex-double" in self.bench("--help").stdout
+        for operation in ("spmv", "spmm", "sddmm", "spsv", "spsm", "spgemm", "convert", "vector"):
+            run = self.bench(operation, *files, "--block=2", "--json=out.json")
+            if operation != "spmv" and not has_all_types:
+                self.assertIn("the matrix is complex", run.stderr)
+                continue
+            self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+            names = [run["name"].split("/") for run in json.loads(self.json.read_text())["benchmarks"]]
+            self.assertEqual({(name[1], name[3]) for name in names}, {("Z", "complex-double"), ("A", "double")})
+            self.assertRegex(report(self.json).stdout, r"(?s)complex-double.*\| Z \| ")
+        self.assertIn("Z, normal, double: ", self.bench("spmv", "Z.mtx", "--type=double").stdout)
 
 
 if __name__ == "__main__":

@@ -175,7 +175,7 @@ void add_cusparse(const Product<Value>& product, std::vector<Contender>& contend
 
 #define INSTANTIATE(Value) \
   template void add_cusparse(const Product<Value>&, std::vector<Contender>&);
-SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+SPALIER_BENCH_PRODUCT_TYPES(INSTANTIATE)
 #undef INSTANTIATE
 
 }  // namespace spalier::bench

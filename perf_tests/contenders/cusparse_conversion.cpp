@@ -92,7 +92,7 @@ CsrMatrix<double> from_dense(cusparseHandle_t handle,
 
 }  // namespace
 
-void add_cusparse(const Conversion& conversion, std::vector<Contender>& contenders) {
+void add_cusparse(const Conversion<double>& conversion, std::vector<Contender>& contenders) {
   const auto run = [conversion, handle = new_handle()] {
     CsrMatrix<double>& result = *conversion.result;
     result = {};

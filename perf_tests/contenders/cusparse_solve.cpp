@@ -18,7 +18,7 @@ SparseDescriptor describe_lower(const CsrMatrix<double>& t) {
   return matrix;
 }
 
-Runner set_up_spsv(const Handle& handle, const VectorSolve& solve) {
+Runner set_up_spsv(const Handle& handle, const VectorSolve<double>& solve) {
   using Vector = std::shared_ptr<cusparseDnVecDescr>;
   std::vector<std::pair<Vector, Vector>> vectors;
   for (int j = 0; j < solve.vectors; ++j)
@@ -45,7 +45,7 @@ Runner set_up_spsv(const Handle& handle, const VectorSolve& solve) {
   return {run, "cusparseSpSV", static_cast<double>(bytes)};
 }
 
-Runner set_up_spsm(const Handle& handle, const MatrixSolve& solve) {
+Runner set_up_spsm(const Handle& handle, const MatrixSolve<double>& solve) {
   cusparseSpSMDescr_t raw = nullptr;
   check(cusparseSpSM_createDescr(&raw));
   const std::shared_ptr<cusparseSpSMDescr> analysis(raw, cusparseSpSM_destroyDescr);
@@ -66,12 +66,12 @@ Runner set_up_spsm(const Handle& handle, const MatrixSolve& solve) {
 
 }  // namespace
 
-void add_cusparse(const VectorSolve& solve, std::vector<Contender>& contenders) {
+void add_cusparse(const VectorSolve<double>& solve, std::vector<Contender>& contenders) {
   const Handle handle = new_handle();
   contenders.push_back({"vendor", "prepared", [=] { return set_up_spsv(handle, solve); }});
 }
 
-void add_cusparse(const MatrixSolve& solve, std::vector<Contender>& contenders) {
+void add_cusparse(const MatrixSolve<double>& solve, std::vector<Contender>& contenders) {
   const Handle handle = new_handle();
   contenders.push_back({"vendor", "prepared", [=] { return set_up_spsm(handle, solve); }});
 }

@@ -54,12 +54,12 @@ CsrMatrix<double> multiply(cusparseHandle_t handle, cusparseSpGEMMAlg_t algorith
 
 }  // namespace
 
-void add_cusparse(std::vector<Multiplier>& multipliers) {
+void add_cusparse(std::vector<Multiplier<double>>& multipliers) {
   const Handle handle = new_handle();
   const auto add = [&](cusparseSpGEMMAlg_t algorithm, const char* name) {
     multipliers.push_back(
         {"vendor", name, [=](const CsrMatrix<double>& a, const CsrMatrix<double>& b, bool) {
-           return SparseResult{multiply(handle.get(), algorithm, a, b)};
+           return SparseResult<double>{multiply(handle.get(), algorithm, a, b)};
          }});
   };
   add(CUSPARSE_SPGEMM_DEFAULT, "ALG1");

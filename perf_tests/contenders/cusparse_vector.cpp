@@ -4,18 +4,21 @@
 namespace spalier::bench {
 namespace {
 
-std::function<void()> vendor_call(const Handle& handle, const VectorCall& call) {
+std::function<void()> vendor_call(const Handle& handle, const VectorCall<double>& call) {
   const auto v = describe_sparse(call.v);
   const auto y = describe_dense(call.y.data(), call.v.size());
   if (call.op == "gather") return [=] { check(cusparseGather(handle.get(), y.get(), v.get())); };
   if (call.op == "scatter") return [=] { check(cusparseScatter(handle.get(), v.get(), y.get())); };
   if (call.op == "axpby")
     return [=] {
-      check(cusparseAxpby(handle.get(), &VectorCall::alpha, v.get(), &VectorCall::beta, y.get()));
+      check(cusparseAxpby(handle.get(), &VectorCall<double>::alpha, v.get(),
+                          &VectorCall<double>::beta, y.get()));
     };
   if (call.op == "rot")
-    return
-        [=] { check(cusparseRot(handle.get(), &VectorCall::c, &VectorCall::s, v.get(), y.get())); };
+    return [=] {
+      check(cusparseRot(handle.get(), &VectorCall<double>::c, &VectorCall<double>::s, v.get(),
+                        y.get()));
+    };
 
   check(cusparseSetPointerMode(handle.get(), CUSPARSE_POINTER_MODE_DEVICE));
   const auto dot = [=](auto function, auto last) {
@@ -29,7 +32,7 @@ std::function<void()> vendor_call(const Handle& handle, const VectorCall& call) 
 
 }  // namespace
 
-void add_cusparse(const VectorCall& call, std::vector<Contender>& contenders) {
+void add_cusparse(const VectorCall<double>& call, std::vector<Contender>& contenders) {
   contenders.push_back({"vendor", "plain", [call, handle = new_handle()] {
                           return Runner{vendor_call(handle, call)};
                         }});

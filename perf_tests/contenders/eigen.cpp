@@ -62,7 +62,7 @@ void add_eigen(const MatrixProduct<Value>& product, std::vector<Contender>& cont
 }
 
 /// It solves in place, so b is copied first. Given a matrix, it too takes the columns in turn.
-void add_eigen(const VectorSolve& solve, std::vector<Contender>& contenders) {
+void add_eigen(const VectorSolve<double>& solve, std::vector<Contender>& contenders) {
   const auto run = [solve] {
     const auto matrix = map_of(solve.t);
     for (int j = 0; j < solve.vectors; ++j) {

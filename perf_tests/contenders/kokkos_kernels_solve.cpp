@@ -18,7 +18,7 @@ constexpr int rows_in_chain = detail::is_cpu<Exec> ? 64 : 256;
 /// A team takes a row, and the rows of a triangle are short.
 constexpr int team_size = detail::is_cpu<Exec> ? 1 : 32;
 
-Runner set_up(const VectorSolve& solve, Algorithm algorithm, const std::string& name) {
+Runner set_up(const VectorSolve<double>& solve, Algorithm algorithm, const std::string& name) {
   const Kokkos::View<const int*> offsets = solve.t.offsets();
   const Kokkos::View<const int*> indices = solve.t.indices();
   const Kokkos::View<const double*> values = solve.t.values();
@@ -42,7 +42,7 @@ Runner set_up(const VectorSolve& solve, Algorithm algorithm, const std::string& 
 
 }  // namespace
 
-void add_kokkos_kernels(const VectorSolve& solve, std::vector<Contender>& contenders) {
+void add_kokkos_kernels(const VectorSolve<double>& solve, std::vector<Contender>& contenders) {
   const auto add = [&](Algorithm algorithm, const std::string& name) {
     contenders.push_back(
         {"kokkos-kernels", "prepared", [=] { return set_up(solve, algorithm, name); }, name});

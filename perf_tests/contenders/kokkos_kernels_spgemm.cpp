@@ -40,12 +40,12 @@ CsrMatrix<double> multiply(KokkosSparse::SPGEMMAlgorithm algorithm, const CsrMat
 
 }  // namespace
 
-void add_kokkos_kernels(std::vector<Multiplier>& multipliers) {
+void add_kokkos_kernels(std::vector<Multiplier<double>>& multipliers) {
   const auto add = [&](KokkosSparse::SPGEMMAlgorithm algorithm, const char* name) {
     multipliers.push_back(
         {"kokkos-kernels", name,
          [=](const CsrMatrix<double>& a, const CsrMatrix<double>& b, bool sorted) {
-           return SparseResult{multiply(algorithm, a, b, sorted)};
+           return SparseResult<double>{multiply(algorithm, a, b, sorted)};
          }});
   };
   add(KokkosSparse::SPGEMM_KK_MEMORY, "SPGEMM_KK_MEMORY");

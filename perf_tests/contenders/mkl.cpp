@@ -108,7 +108,7 @@ Runner mkl_runner(const MatrixProduct<Value>& product, bool optimize) {
   }};
 }
 
-Runner mkl_runner(const VectorSolve& solve, bool optimize) {
+Runner mkl_runner(const VectorSolve<double>& solve, bool optimize) {
   const std::shared_ptr<sparse_matrix> matrix = describe(solve.t);
   if (optimize) {
     check(mkl_sparse_set_sv_hint(matrix.get(), as_stored, lower_triangle, expected_calls));
@@ -121,7 +121,7 @@ Runner mkl_runner(const VectorSolve& solve, bool optimize) {
   }};
 }
 
-Runner mkl_runner(const MatrixSolve& solve, bool optimize) {
+Runner mkl_runner(const MatrixSolve<double>& solve, bool optimize) {
   const sparse_layout_t layout = layout_of(solve.by_rows);
   const std::shared_ptr<sparse_matrix> matrix = describe(solve.t);
   if (optimize) {
@@ -136,7 +136,7 @@ Runner mkl_runner(const MatrixSolve& solve, bool optimize) {
   }};
 }
 
-SparseResult multiply(const CsrMatrix<double>& a, const CsrMatrix<double>& b, bool sorted) {
+SparseResult<double> multiply(const CsrMatrix<double>& a, const CsrMatrix<double>& b, bool sorted) {
   sparse_matrix_t raw = nullptr;
   check(mkl_sparse_spmm(as_stored, describe(a).get(), describe(b).get(), &raw));
   const std::shared_ptr<sparse_matrix> c(raw, mkl_sparse_destroy);
@@ -182,15 +182,15 @@ void add_mkl(const MatrixProduct<Value>& product, std::vector<Contender>& conten
   add_both_modes(product, contenders);
 }
 
-void add_mkl(const VectorSolve& solve, std::vector<Contender>& contenders) {
+void add_mkl(const VectorSolve<double>& solve, std::vector<Contender>& contenders) {
   add_both_modes(solve, contenders);
 }
 
-void add_mkl(const MatrixSolve& solve, std::vector<Contender>& contenders) {
+void add_mkl(const MatrixSolve<double>& solve, std::vector<Contender>& contenders) {
   add_both_modes(solve, contenders);
 }
 
-void add_mkl(std::vector<Multiplier>& multipliers) {
+void add_mkl(std::vector<Multiplier<double>>& multipliers) {
   mkl_set_num_threads(Exec().concurrency());
   multipliers.push_back({"mkl", "mkl_sparse_spmm", multiply});
 }
@@ -198,7 +198,7 @@ void add_mkl(std::vector<Multiplier>& multipliers) {
 #define INSTANTIATE(Value)                                               \
   template void add_mkl(const Product<Value>&, std::vector<Contender>&); \
   template void add_mkl(const MatrixProduct<Value>&, std::vector<Contender>&);
-SPALIER_BENCH_DENSE_TYPES(INSTANTIATE)
+SPALIER_BENCH_PRODUCT_TYPES(INSTANTIATE)
 #undef INSTANTIATE
 
 }  // namespace spalier::bench

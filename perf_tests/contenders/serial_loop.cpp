@@ -51,7 +51,7 @@ void add_loop(const std::function<void()>& run, std::vector<Contender>& contende
 
 }  // namespace
 
-void add_serial_loop(const VectorSolve& solve, std::vector<Contender>& contenders) {
+void add_serial_loop(const VectorSolve<double>& solve, std::vector<Contender>& contenders) {
   for (const auto loop : {&substitute<false>, &substitute<true>}) {
     add_loop(
         [=] {
@@ -61,7 +61,7 @@ void add_serial_loop(const VectorSolve& solve, std::vector<Contender>& contender
   }
 }
 
-void add_serial_loop(const MatrixSolve& solve, std::vector<Contender>& contenders) {
+void add_serial_loop(const MatrixSolve<double>& solve, std::vector<Contender>& contenders) {
   if (!solve.by_rows) return;  // the loop for vectors takes the columns in turn
   add_loop([=] { substitute_rows(Rows(solve.t), solve.columns(), solve.b.data(), solve.x.data()); },
            contenders);
