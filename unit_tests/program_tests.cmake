@@ -96,7 +96,7 @@ spalier_program_test(bench_spgemm 0 "square, double: 1 x 2, 2 entries, and 1 in 
                      ${not_square} --backend=native --repeats=1 --bandwidth=10)
 spalier_program_test(bench_second_factor 1 "7pt-2 has 8 rows .expected 27" spalier-bench spgemm 7pt-3 --times=7pt-2 --bandwidth=10)
 spalier_program_test(bench_solve_not_square 1 "the matrix is not square" spalier-bench spsv ${not_square} --bandwidth=10)
-spalier_program_test(bench_solve_bad_type 2 "--format and --type are for" spalier-bench spsm 7pt-4 --type=float)
+spalier_program_test(bench_solve_bad_type 2 "--type=float is not one of" spalier-bench spsm 7pt-4 --type=float)
 if(EXISTS "${SPALIER_MATRIX_DIR}/cage11.mtx.xz")
   spalier_program_test(bench_solve_repeated 2 "would hand a solve false parallelism" spalier-bench spsv cage11-repeated)
 endif()
