@@ -24,12 +24,22 @@ add_library(spalier-test-support OBJECT main.cpp support/host_matrix.cpp)
 target_include_directories(spalier-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spalier-test-support PUBLIC Spalier::spalier GTest::gtest)
 
-add_executable(spalier-io-tests archive_test.cpp read_test.cpp write_test.cpp fuzz/read_fuzzer.cpp fuzz/seeds_test.cpp)
+add_executable(spalier-io-tests archive_test.cpp read_test.cpp shell_word_test.cpp write_test.cpp
+                                fuzz/read_fuzzer.cpp fuzz/seeds_test.cpp)
 target_compile_definitions(spalier-io-tests PRIVATE SPALIER_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(spalier-io-tests PRIVATE spalier-test-support)
 if(SPALIER_HAS_LIBARCHIVE)
   find_package(LibArchive REQUIRED)
+  target_sources(spalier-io-tests PRIVATE archive_damage_test.cpp)
   target_link_libraries(spalier-io-tests PRIVATE LibArchive::LibArchive)
+endif()
+
+# A program of its own, since linking with the flag changes the arithmetic of the whole process.
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  add_executable(spalier-io-fast-math-tests io_fast_math_test.cpp)
+  target_compile_options(spalier-io-fast-math-tests PRIVATE -ffast-math)
+  target_link_libraries(spalier-io-fast-math-tests PRIVATE spalier-test-support -ffast-math)
+  add_test(NAME io_fast_math COMMAND spalier-io-fast-math-tests --gtest_brief=1)
 endif()
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

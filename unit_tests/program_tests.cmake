@@ -96,11 +96,15 @@ spalier_program_test(bench_spgemm 0 "square, double: 1 x 2, 2 entries, and 1 in 
                      ${not_square} --backend=native --repeats=1 --bandwidth=10)
 spalier_program_test(bench_second_factor 1 "7pt-2 has 8 rows .expected 27" spalier-bench spgemm 7pt-3 --times=7pt-2 --bandwidth=10)
 spalier_program_test(bench_solve_not_square 1 "the matrix is not square" spalier-bench spsv ${not_square} --bandwidth=10)
-spalier_program_test(bench_solve_bad_type 2 "--format and --type are for" spalier-bench spsm 7pt-4 --type=float)
+spalier_program_test(bench_solve_bad_type 2 "--type=float is not one of" spalier-bench spsm 7pt-4 --type=float)
 if(EXISTS "${SPALIER_MATRIX_DIR}/cage11.mtx.xz")
   spalier_program_test(bench_solve_repeated 2 "would hand a solve false parallelism" spalier-bench spsv cage11-repeated)
 endif()
 if(SPALIER_BENCH_ALL_TYPES)
+  foreach(operation spsm spgemm convert vector)
+    spalier_program_test(bench_complex_${operation} 0 "complex-double: 128 x 128" spalier-bench ${operation} 7pt-4x2
+                         --type=complex-double --repeats=1 --bandwidth=10)
+  endforeach()
   spalier_program_test(bench_complex_spmm 0 "adjoint, 2 row-major, complex-float" spalier-bench spmm rmat-6 --type=complex-float
                        --op=adjoint --columns=2 --repeats=1 --bandwidth=10)
   foreach(type float complex-double complex-float)
