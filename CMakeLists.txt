@@ -30,6 +30,7 @@ if(NOT TARGET Kokkos::kokkos)
   endif()
   message(STATUS "Spalier: Kokkos ${Kokkos_VERSION} with ${Kokkos_DEVICES}")
 endif()
+include(cmake/SpalierBackEnds.cmake)
 include(cmake/SpalierMendKokkos.cmake)
 
 if(SPALIER_WARNINGS_AS_ERRORS)

@@ -25,7 +25,7 @@ using Exec = Kokkos::DefaultExecutionSpace;
 /// Not initialised.
 template <class T>
 Kokkos::View<T*> new_array(std::int64_t count) {
-  return detail::allocate_view<T, Exec::memory_space>("bench::array", count);
+  return detail::allocate_view<T>("bench::array", Exec(), count);
 }
 
 enum class Op { normal, transposed, adjoint };

@@ -1,4 +1,6 @@
 add_compile_options(${sanitizer_options})
+# A parent project's flags must not take NaN and infinity away from the library's own files.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-fno-fast-math>)
 add_library(spalier)
 spalier_sources(spalier untyped
   spalier/core/batch.cpp

@@ -14,9 +14,10 @@ class VendorRules : public testing::Test {
   static std::string text(Refusal refusal) { return refusal != nullptr ? refusal : "taken"; }
 
   const VendorFacts vendor_{
-      "Vendor", {{"quick", 1, false}, {"steady", 2, true}, {"coo", 3, false, Format::coo}},
-      16,       false,
-      false,    false,
+      "Vendor",
+      {{"quick", 1, false}, {"steady", 2, true}, {"coo", 3, false, Format::coo}},
+      16,
+      false,
       false};
   alignas(16) double memory_[4] = {};
   VendorMatrix a_{{Format::csr, 2, 2, 2}, {memory_, false, 0}, memory_, nullptr, false, memory_,
@@ -232,9 +233,8 @@ class VendorSpgemmRules : public testing::Test, public VendorLibrary {
     return tried;
   }
 
-  VendorFacts facts_{"Vendor", {},    16,    false,
-                     false,    false, false, {},
-                     {},       {},    false, {{"a", 1, false}, {"b", 2, false}, {"c", 3, false}}};
+  VendorFacts facts_{"Vendor", {}, 16, false, false,
+                     {},       {}, {}, false, {{"a", 1, false}, {"b", 2, false}, {"c", 3, false}}};
   int first_that_works_ = 2;
   ErrorCode failure_ = ErrorCode::out_of_memory;
 };

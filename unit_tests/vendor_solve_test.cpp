@@ -121,7 +121,7 @@ class VendorSolve : public testing::Test, public VendorLibrary {
     return b == expected;
   }
 
-  VendorFacts facts_{"Vendor", {}, 16, false, false, false, false, {}, {}, {{"solve", 1, false}}};
+  VendorFacts facts_{"Vendor", {}, 16, false, false, {}, {}, {{"solve", 1, false}}};
   mutable VendorLog log_;
   const int offsets_[3] = {0, 1, 3};
   const int indices_[3] = {0, 0, 1};

@@ -41,12 +41,19 @@ class AssemblyPlan {
   /// A new sorted matrix with the result's pattern and all values zero. It has the base that
   /// `assemble_symbolic` was asked for. Throws `out_of_memory`. Waits.
   Result make_result(const ExecSpace& exec) const {
-    return make(exec, empty() ? Base::zero : state_->base);
+    Options options;
+    if (!empty()) options.base = state_->base;
+    return make_result(exec, options);
   }
 
   /// The same with the base of `options`.
   Result make_result(const ExecSpace& exec, const Options& options) const {
-    return make(exec, options.base);
+    const detail::Call call("make_result", options);
+    detail::CsrViews<Value, Index, Offset, Memory> views;
+    Run::make_result(call, exec, state(call), views.target(exec, options.base));
+    const auto pattern = state_->result.pattern();
+    return {pattern.rows, pattern.cols, views.offsets, views.indices,
+            views.values, options.base, Order::sorted};
   }
 
  private:
@@ -56,15 +63,6 @@ class AssemblyPlan {
     if (empty())
       call.fail(ErrorCode::invalid_value, "the plan is empty (never made, or moved from)");
     return *state_;
-  }
-
-  Result make(const ExecSpace& exec, Base base) const {
-    const detail::Call call("make_result");
-    detail::CsrViews<Value, Index, Offset, Memory> views;
-    Run::make_result(call, exec, state(call), views.target(base));
-    const auto pattern = state_->result.pattern();
-    return {pattern.rows, pattern.cols, views.offsets, views.indices,
-            views.values, base,         Order::sorted};
   }
 
   std::shared_ptr<const typename Run::State> state_;
@@ -137,7 +135,7 @@ void assemble_numeric(const Exec& exec, const AssemblyPlan<Value, Index, Offset,
                 "not const and can hold its values, both with the plan's index width and in memory "
                 "that the instance can access");
   if constexpr (accepted) {
-    const detail::Call call("assemble_numeric");
+    const detail::Call call("assemble_numeric", options);
     detail::Assembly<Exec, detail::ValueOf<Result>, detail::SignedIndex<Index>>::numeric(
         call, exec, detail::AssemblyAccess::state(call, plan),
         detail::as_ref(detail::stored(detail::whole_of(matrix))), detail::adaptors_of(matrix),

@@ -63,13 +63,13 @@ struct ConversionCall {
   using Views = CsrViews<Value, Index, Offset, Memory>;
   using Run = Conversion<Exec, Value, SignedIndex<Index>>;
 
-  ConversionCall(const char* name, const M& matrix)
-      : call(name), source{!is_matrix<Plain>, {}, {}, adaptors_of(matrix)} {
+  ConversionCall(const char* name, const M& matrix, const Options& options)
+      : call(name, options), source{!is_matrix<Plain>, {}, {}, adaptors_of(matrix)} {
     const Plain& plain = stored(whole_of(matrix));
     if constexpr (is_matrix<Plain>) {
       source.sparse = as_ref(plain);
     } else {
-      source.dense = as_strided_matrix<const Value>(plain);
+      source.dense = as_strided_matrix<const Value>(call, "the dense matrix", plain);
     }
   }
 
@@ -85,9 +85,10 @@ template <class Index = void, class Offset = void, class Exec, class M>
 auto to_csr(const Exec& exec, const M& matrix, const Options& options = {}) {
   if constexpr (detail::accepts_conversion<Exec, M, Index, Offset>()) {
     using Types = detail::ConversionCall<Exec, M, Index, Offset>;
-    const Types c("to_csr", matrix);
+    const Types c("to_csr", matrix, options);
     typename Types::Views views;
-    Types::Run::to_compressed(c.call, exec, c.source, false, views.target(options.base), options);
+    Types::Run::to_compressed(c.call, exec, c.source, false, views.target(exec, options.base),
+                              options);
     return CsrMatrix(c.source.rows(), c.source.cols(), views.offsets, views.indices, views.values,
                      options.base, Order::sorted);
   }
@@ -97,9 +98,10 @@ template <class Index = void, class Offset = void, class Exec, class M>
 auto to_csc(const Exec& exec, const M& matrix, const Options& options = {}) {
   if constexpr (detail::accepts_conversion<Exec, M, Index, Offset>()) {
     using Types = detail::ConversionCall<Exec, M, Index, Offset>;
-    const Types c("to_csc", matrix);
+    const Types c("to_csc", matrix, options);
     typename Types::Views views;
-    Types::Run::to_compressed(c.call, exec, c.source, true, views.target(options.base), options);
+    Types::Run::to_compressed(c.call, exec, c.source, true, views.target(exec, options.base),
+                              options);
     return CscMatrix(c.source.rows(), c.source.cols(), views.offsets, views.indices, views.values,
                      options.base, Order::sorted);
   }
@@ -109,14 +111,15 @@ template <class Index = void, class Exec, class M>
 auto to_coo(const Exec& exec, const M& matrix, const Options& options = {}) {
   if constexpr (detail::accepts_conversion<Exec, M, Index, void>()) {
     using Types = detail::ConversionCall<Exec, M, Index, std::int64_t>;
-    const Types c("to_coo", matrix);
+    const Types c("to_coo", matrix, options);
     typename Types::Views views;
     decltype(views.indices) rows;
     const auto allocate_rows = [&](std::int64_t count) {
-      rows = detail::allocate_as<decltype(rows)>("spalier::row_indices", count);
+      rows = detail::allocate_as<decltype(rows)>("spalier::row_indices", exec, count);
       return detail::as_signed(rows.data());
     };
-    Types::Run::to_coo(c.call, exec, c.source, views.target(options.base), allocate_rows, options);
+    Types::Run::to_coo(c.call, exec, c.source, views.target(exec, options.base), allocate_rows,
+                       options);
     return CooMatrix(c.source.rows(), c.source.cols(), rows, views.indices, views.values,
                      options.base, Order::sorted);
   }
@@ -128,12 +131,12 @@ template <class Index = void, class Exec, class M>
 auto to_ell(const Exec& exec, const M& matrix, const Options& options = {}) {
   if constexpr (detail::accepts_conversion<Exec, M, Index, void>()) {
     using Types = detail::ConversionCall<Exec, M, Index>;
-    const Types c("to_ell", matrix);
+    const Types c("to_ell", matrix, options);
     Kokkos::View<typename Types::Index**, Kokkos::LayoutLeft, typename Types::Memory> indices;
     Kokkos::View<typename Types::Value**, Kokkos::LayoutLeft, typename Types::Memory> values;
     const auto allocate = [&](std::int64_t rows, std::int64_t width) {
-      indices = detail::allocate_as<decltype(indices)>("spalier::indices", rows, width);
-      values = detail::allocate_as<decltype(values)>("spalier::values", rows, width);
+      indices = detail::allocate_as<decltype(indices)>("spalier::indices", exec, rows, width);
+      values = detail::allocate_as<decltype(values)>("spalier::values", exec, rows, width);
       return detail::EllArrays<typename Types::Value, detail::SignedIndex<typename Types::Index>>{
           detail::as_signed(indices.data()), values.data()};
     };
@@ -150,9 +153,9 @@ template <class Index = void, class Offset = void, class Exec, class M>
 auto to_bsr(const Exec& exec, const M& matrix, Block block, const Options& options = {}) {
   if constexpr (detail::accepts_conversion<Exec, M, Index, Offset>()) {
     using Types = detail::ConversionCall<Exec, M, Index, Offset>;
-    const Types c("to_bsr", matrix);
+    const Types c("to_bsr", matrix, options);
     typename Types::Views views;
-    Types::Run::to_bsr(c.call, exec, c.source, block, views.target(options.base), options);
+    Types::Run::to_bsr(c.call, exec, c.source, block, views.target(exec, options.base), options);
     return BsrMatrix(c.source.rows() / block.height, c.source.cols() / block.width, block,
                      views.offsets, views.indices, views.values, options.base, Order::sorted);
   }
@@ -171,9 +174,10 @@ void to_dense(const Exec& exec, const M& matrix, const Dense& D, const Options& 
                   "spalier::to_dense: D must be a writable rank-2 View, complex if the matrix is, "
                   "in memory that the instance can access");
     if constexpr (accepted) {
-      const Types c("to_dense", matrix);
+      const Types c("to_dense", matrix, options);
       Types::Run::to_dense(c.call, exec, c.source,
-                           detail::as_strided_matrix<typename Dense::value_type>(D), options);
+                           detail::as_strided_matrix<typename Dense::value_type>(c.call, "D", D),
+                           options);
     }
   }
 }

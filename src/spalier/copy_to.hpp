@@ -12,7 +12,7 @@ namespace spalier {
 /// Throws `out_of_memory`. Waits.
 template <class Exec, class Space, class M>
 auto copy_to(const Exec& exec, [[maybe_unused]] const Space& space, const M& A,
-             const Options& /*options*/ = {}) {
+             const Options& options = {}) {
   using Plain = detail::Unwrapped<M>;
   constexpr bool accepted = detail::is_execution_space<Exec> &&
                             (detail::is_matrix<Plain> || detail::is_batched_matrix<Plain> ||
@@ -22,13 +22,13 @@ auto copy_to(const Exec& exec, [[maybe_unused]] const Space& space, const M& A,
                 "spalier::copy_to takes an execution space instance, a memory or execution space, "
                 "and a sparse matrix or vector");
   if constexpr (accepted && std::is_same_v<M, Adapted<Plain>>) {
-    return detail::adapt(spalier::copy_to(exec, space, A.matrix()), detail::reading_of(A));
+    return detail::adapt(spalier::copy_to(exec, space, A.matrix(), options), detail::reading_of(A));
   } else if constexpr (accepted && detail::is_triangle<M>) {
-    return Triangle(spalier::copy_to(exec, space, A.whole()), A.has_lower(), A.has_upper(),
+    return Triangle(spalier::copy_to(exec, space, A.whole(), options), A.has_lower(), A.has_upper(),
                     A.diagonal());
   } else if constexpr (accepted) {
     using Memory = typename Space::memory_space;
-    const detail::Call call("copy_to");
+    const detail::Call call("copy_to", options);
     call.trace([&] {
       const std::string route =
           detail::join("; from ", M::memory_space::name(), " to ", Memory::name());

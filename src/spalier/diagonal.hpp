@@ -17,9 +17,8 @@ constexpr bool is_diagonal_call() {
 }
 
 template <Format format, class Exec, class Value, class Index, class Out>
-void run_diagonal(const Exec& exec, const MatrixRef<Value, Index>& a, const Strided<Out>& d,
-                  const Options& options) {
-  const Call call("diagonal");
+void run_diagonal(const Call& call, const Exec& exec, const MatrixRef<Value, Index>& a,
+                  const Strided<Out>& d, const Options& options) {
   if (d.size != min(a.rows, a.cols)) {
     call.fail(ErrorCode::invalid_size, "A is ", a.rows, " x ", a.cols, ", but d has ", d.size,
               " entries (expected ", min(a.rows, a.cols), ")");
@@ -28,7 +27,7 @@ void run_diagonal(const Exec& exec, const MatrixRef<Value, Index>& a, const Stri
     call.fail(ErrorCode::invalid_value, "d has stride 0, so its entries share memory");
   if (a.overlaps(d.footprint()))
     call.fail(ErrorCode::invalid_value, "d shares memory with the matrix");
-  if (settings().check) PatternCheck<Exec, Index>::run(call, exec, a);
+  check_without_waiting(call, exec, a);
   call.trace([&] { return join(a.describe(), "; on ", Exec::name(), ": native"); });
   extract_diagonal<format>(exec, a, d, options.reproducible);
 }
@@ -46,9 +45,11 @@ void diagonal(const Exec& exec, const Matrix& A, const Vector& d, const Options&
       accepted,
       "spalier::diagonal takes an execution space instance, a matrix without adaptors, and a "
       "writable rank-1 View that can hold its values, both in memory that the instance can access");
-  if constexpr (accepted)
-    detail::run_diagonal<detail::kernel_format<Matrix>>(exec, detail::as_ref(A),
-                                                        detail::as_output(d), options);
+  if constexpr (accepted) {
+    const detail::Call call("diagonal", options);
+    detail::run_diagonal<detail::kernel_format<Matrix>>(call, exec, detail::as_ref(A),
+                                                        detail::as_output(call, "d", d), options);
+  }
 }
 
 }  // namespace spalier

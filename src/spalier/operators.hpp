@@ -182,13 +182,13 @@ auto evaluate(const Exec& exec, const ProductExpression<Alpha, Left, Right>& pro
                 "spalier::evaluate takes no batches; allocate their result, and use into");
   auto result = [&] {
     if constexpr (detail::view_rank<Dense>() == 1) {
-      return detail::allocate_view<Value, Memory>("spalier::evaluate", product.left.rows());
+      return detail::allocate_view<Value>("spalier::evaluate", exec, product.left.rows());
     } else {
       using Layout =
           std::conditional_t<std::is_same_v<typename Dense::array_layout, Kokkos::LayoutStride>,
                              typename Exec::array_layout, typename Dense::array_layout>;
       return detail::allocate_as<Kokkos::View<Value**, Layout, Memory>>(
-          "spalier::evaluate", detail::adapt(product.left, {}).rows(),
+          "spalier::evaluate", exec, detail::adapt(product.left, {}).rows(),
           detail::adapt(product.right, {}).cols());
     }
   }();

@@ -20,23 +20,23 @@ constexpr bool is_scale_call() {
 
 template <class Exec, class Vector, class Matrix>
 void scale_lines(const char* name, bool by_row, const Exec& exec, const Vector& factors,
-                 const Matrix& A) {
+                 const Matrix& A, const Options& options) {
   constexpr bool accepted = is_scale_call<Exec, Vector, Matrix>();
   static_assert(accepted,
                 "spalier::scale_rows and scale_columns take an execution space instance, a rank-1 "
                 "View, and a matrix without adaptors whose values are not const, and complex if "
                 "the View is, in memory that the instance can access");
   if constexpr (accepted) {
-    const Call call(name);
+    const Call call(name, options);
     const auto a = as_ref(A);
-    const auto d = as_input(factors);
+    const auto d = as_input(call, "d", factors);
     if (d.size != (by_row ? a.rows : a.cols)) {
       call.fail(ErrorCode::invalid_size, "A is ", a.rows, " x ", a.cols, ", but d has ", d.size,
                 " entries (expected ", by_row ? a.rows : a.cols, ")");
     }
     if (overlap(d.footprint(), a.value_array().footprint()))
       call.fail(ErrorCode::invalid_value, "d shares memory with the matrix's values");
-    if (settings().check) PatternCheck<Exec, IndexOf<Matrix>>::run(call, exec, a);
+    check_without_waiting(call, exec, a);
     call.trace([&] {
       return join(a.describe(), "; ", describe_vector("d", d), "; on ", Exec::name(), ": native");
     });
@@ -52,16 +52,15 @@ void scale_lines(const char* name, bool by_row, const Exec& exec, const Vector& 
 ///
 /// Throws `invalid_size`, or `invalid_value` if d shares memory with A's values. Does not wait.
 template <class Exec, class Vector, class Matrix>
-void scale_rows(const Exec& exec, const Vector& d, const Matrix& A,
-                const Options& /*options*/ = {}) {
-  detail::scale_lines("scale_rows", true, exec, d, A);
+void scale_rows(const Exec& exec, const Vector& d, const Matrix& A, const Options& options = {}) {
+  detail::scale_lines("scale_rows", true, exec, d, A, options);
 }
 
 /// A(i, j) = A(i, j) d(j), likewise.
 template <class Exec, class Vector, class Matrix>
 void scale_columns(const Exec& exec, const Vector& d, const Matrix& A,
-                   const Options& /*options*/ = {}) {
-  detail::scale_lines("scale_columns", false, exec, d, A);
+                   const Options& options = {}) {
+  detail::scale_lines("scale_columns", false, exec, d, A, options);
 }
 
 }  // namespace spalier

@@ -63,7 +63,7 @@ void sddmm(const Exec& exec, const Alpha& alpha, const Left& X, const Right& Y, 
            const Matrix& S, const Options& options = {}) {
   if constexpr (detail::accepts_sddmm<Exec, Alpha, detail::Stored<Left>, detail::Stored<Right>,
                                       Beta, Matrix>()) {
-    const detail::Call call("sddmm");
+    const detail::Call call("sddmm", options);
     const auto run = [&](const auto& first, const auto& second) {
       using Value = detail::ValueOf<Matrix>;
       using Ops = detail::SddmmOperandsFor<Value, typename std::decay_t<decltype(first)>::Element,

@@ -40,11 +40,15 @@ class SparsePlan {
   /// A sorted matrix with new values, all zero. It shares the plan's offsets and indices, which
   /// have the base that the symbolic call was asked for, and it may outlive the plan. Throws
   /// `out_of_memory`. Waits.
-  Result make_result(const ExecSpace& exec) const { return make(exec, std::nullopt); }
+  Result make_result(const ExecSpace& exec) const {
+    Options options;
+    if (!empty()) options.base = state_->base;
+    return make_result(exec, options);
+  }
 
   /// The same with the base of `options`. Another base than the plan's takes a copy of the pattern.
   Result make_result(const ExecSpace& exec, const Options& options) const {
-    return make(exec, options.base);
+    return make(exec, options);
   }
 
  private:
@@ -64,13 +68,13 @@ class SparsePlan {
     return *state_;
   }
 
-  Result make(const ExecSpace& exec, std::optional<Base> asked) const {
-    const detail::Call call("make_result");
+  Result make(const ExecSpace& exec, const Options& options) const {
+    const detail::Call call("make_result", options);
     const State& plan = state(call);
-    const Base base = asked.value_or(plan.base);
+    const Base base = options.base;
     const detail::CsrPattern<Signed> pattern = plan.result.compressed();
     Views views = plan.views;
-    const auto target = views.target(base);
+    const auto target = views.target(exec, base);
     detail::CsrArrays<Value, Signed> arrays{};
     if (base != plan.base) {
       target.check_count(call, pattern.nnz);
@@ -110,7 +114,7 @@ struct SparsePlanAccess {
                        const Matrices&... matrices) {
     if constexpr (accepts_sparse_operands<Exec, Matrices...>()) {
       using Result = SparseResult<Exec, Index, Offset, Matrices...>;
-      const Call call(name);
+      const Call call(name, options);
       FormulaPattern<SignedIndex<typename Result::Index>> formula{{kind, {}, Result::by_columns}};
       add_terms(formula, matrices...);
       return plan<SparsePlan<kind, typename Result::Matrix, Exec>>(call, exec, formula, options);
@@ -127,7 +131,7 @@ struct SparsePlanAccess {
       if constexpr (accepts_sparse_output<Exec, format_of<Matrix>, C, Matrices...>()) {
         using Sum = SumOf<ValueOf<C>, ValueOf<Unwrapped<Matrices>>...>;
         if constexpr (accepts_sparse_scalars<Exec, Sum, Alpha, Beta>()) {
-          const Call call(name);
+          const Call call(name, options);
           const auto& state = plan.state(call);
           SparseNumeric<Exec, Sum, IndexOf<C>>::refill(
               call, exec, state.terms, state.result,
@@ -153,7 +157,7 @@ struct SparsePlanAccess {
     using State = typename Plan::State;
     auto state = std::make_unique<State>(State{{call, exec, formula, Hash::compute}, options.base});
     CsrArrays<typename Plan::Value, Index> arrays{};
-    const auto target = state->views.target(options.base);
+    const auto target = state->views.target(exec, options.base);
     const CsrPattern<Index> c = state->terms.find_result(
         exec, formula, algorithm, ResultPlace<Index>::of(call, exec, target, arrays));
     state->result = {

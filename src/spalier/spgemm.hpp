@@ -85,7 +85,7 @@ void spgemm_masked(const Exec& exec, const Alpha& alpha, const Left& A, const Ri
     if constexpr (detail::accepts_sparse_output<Exec, detail::Format::csr, Mask, Left, Right>()) {
       using Sum = detail::SumOf<ValueOf<Unwrapped<Left>>, ValueOf<Unwrapped<Right>>, ValueOf<Mask>>;
       if constexpr (detail::accepts_sparse_scalars<Exec, Sum, Alpha, Beta>()) {
-        const detail::Call call("spgemm_masked");
+        const detail::Call call("spgemm_masked", options);
         detail::SparseNumeric<Exec, Sum, detail::IndexOf<Mask>>::mask(
             call, exec,
             detail::formula_of<Exec, Sum>(call, detail::FormulaShape::Kind::product, false, alpha,

@@ -51,11 +51,11 @@ void spmm_of(const Exec& exec, const Alpha& alpha, const Sparse& sparse, const D
     using Ops = SpmmOperandsFor<Value, typename Dense::non_const_value_type,
                                 typename Z::non_const_value_type, typename C::value_type>;
     using Sum = typename Ops::Sum;
-    const Call call("spmm");
+    const Call call("spmm", options);
+    const auto output = as_dense_batch<typename Ops::C>(call, "C", c);
     const Ops ops{as_scalar<Sum>(call, "alpha", alpha), as_scalar<Sum>(call, "beta", beta),
                   as_dense_batch<const typename Ops::B>(call, factors.dense_letter(), dense),
-                  as_dense_batch<const typename Ops::Z>(call, "Z", z),
-                  as_dense_batch<typename Ops::C>(call, "C", c)};
+                  as_dense_batch<const typename Ops::Z>(call, "Z", z), output};
     if constexpr (is_prepared_for<Exec, Sparse>) {
       PreparedSpmm<Exec, Value, Index, Ops>::run(call, exec, PreparedAccess::state(call, sparse),
                                                  factors, ops, options);

@@ -64,13 +64,14 @@ void spmv(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, con
     using Ops = detail::OperandsFor<Value, typename X::non_const_value_type,
                                     typename Z::non_const_value_type, typename Y::value_type>;
     using Sum = typename Ops::Sum;
-    const detail::Call call("spmv");
+    const detail::Call call("spmv", options);
     const detail::Reading reading = detail::reading_of(A);
+    const auto output = detail::as_output(call, "y", y);
     const Ops ops{detail::as_scalar<Sum>(call, "alpha", alpha),
                   detail::as_scalar<Sum>(call, "beta", beta),
-                  detail::as_input(x),
-                  detail::as_input(z),
-                  detail::as_output(y),
+                  detail::as_input(call, "x", x),
+                  detail::as_input(call, "z", z),
+                  output,
                   reading.conjugate};
     if constexpr (detail::is_matrix<Plain>) {
       detail::PlainSpmv<Exec, detail::kernel_format<Plain>, Value, Index, Ops>::run(

@@ -16,10 +16,11 @@ void spsm(const Exec& exec, const Alpha& alpha, const Triangular& T, const Right
   using Input = detail::Stored<Right>;
   using Output = detail::Stored<Solution>;
   if constexpr (detail::accepts_solve<2, Exec, Alpha, Triangular, Input, Output>()) {
+    const detail::Call call("spsm", options);
     detail::solve_for(
-        exec, alpha, T,
-        detail::as_strided_matrix<typename Input::const_value_type>(detail::stored(B)),
-        detail::as_strided_matrix<typename Output::value_type>(detail::stored(X)),
+        call, exec, alpha, T,
+        detail::as_strided_matrix<typename Input::const_value_type>(call, "B", detail::stored(B)),
+        detail::as_strided_matrix<typename Output::value_type>(call, "X", detail::stored(X)),
         {false, detail::reading_of(B), detail::reading_of(X)}, options);
   }
 }

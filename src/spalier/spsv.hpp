@@ -44,13 +44,13 @@ constexpr bool accepts_solve() {
 }
 
 template <class Exec, class Alpha, class T, class B, class X>
-void solve_for(const Exec& exec, const Alpha& alpha, const T& triangle,
+void solve_for(const Call& call, const Exec& exec, const Alpha& alpha, const T& triangle,
                const StridedMatrix<const B>& b, const StridedMatrix<X>& x, Sides sides,
                const Options& options) {
   using Plain = Unwrapped<T>;
   using Ops = SolveOperands<ValueOf<Plain>, B, X>;
   using Run = Solve<Exec, ValueOf<Plain>, IndexOf<Plain>, Ops>;
-  const Call call(sides.are_vectors ? "spsv" : "spsm");
+
   const Ops ops{as_scalar<typename Ops::Sum>(call, "alpha", alpha), b, x};
   if constexpr (is_triangle<T>) {
     Run::plain(call, exec, as_ref(stored(whole_of(triangle))), adaptors_of(triangle), sides, ops,
@@ -78,8 +78,9 @@ template <class Exec, class Alpha, class Triangular, class B, class X>
 void spsv(const Exec& exec, const Alpha& alpha, const Triangular& T, const B& b, const X& x,
           const Options& options = {}) {
   if constexpr (detail::accepts_solve<1, Exec, Alpha, Triangular, B, X>()) {
-    detail::solve_for(exec, alpha, T, detail::as_column(detail::as_input(b)),
-                      detail::as_column(detail::as_output(x)), {true}, options);
+    const detail::Call call("spsv", options);
+    detail::solve_for(call, exec, alpha, T, detail::as_column(detail::as_input(call, "b", b)),
+                      detail::as_column(detail::as_output(call, "x", x)), {true}, options);
   }
 }
 

@@ -6,13 +6,13 @@
 
 namespace spalier {
 
-/// Checks that the offsets start at the base, never fall and end at the number of entries, that
-/// every index is in range or is ELL's padding, that a promise of Order::sorted holds, and that a
+/// Checks that the offsets stay within the arrays and never fall, that every index among them
+/// is in range or is ELL's padding, that a promise of Order::sorted holds, and that a
 /// sparse vector has no index twice. It is safe on any contents.
 ///
 /// Throws `invalid_pattern` for the first fault, whose row, if it has one, is Error::row(). Waits.
 template <class Exec, class M>
-void validate(const Exec& exec, const M& A, const Options& /*options*/ = {}) {
+void validate(const Exec& exec, const M& A, const Options& options = {}) {
   using Plain = detail::Unwrapped<M>;
   constexpr bool accepted =
       detail::is_sparse_batch_for<Exec, Plain>() || detail::is_sparse_vector_for<Exec, M>();
@@ -20,7 +20,7 @@ void validate(const Exec& exec, const M& A, const Options& /*options*/ = {}) {
                 "spalier::validate takes an execution space instance, and a matrix or a sparse "
                 "vector in memory that it can access");
   if constexpr (accepted) {
-    const detail::Call call("validate");
+    const detail::Call call("validate", options);
     const auto trace = [&](const auto& ref) {
       call.trace([&] { return detail::join(ref.describe(), "; on ", Exec::name(), ": native"); });
     };

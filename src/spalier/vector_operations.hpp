@@ -49,12 +49,13 @@ auto returned_dot(const char* name, bool conjugate, const Exec& exec, const V& v
                   const Options& options) {
   if constexpr (accepts_vectors<Writes::nothing, Exec, V, Y>()) {
     using Sum = SumOf<ValueOf<V>, ValueOf<Y>>;
-    const Call call(name);
-    check_vector_call(call, exec, as_sparse_input(v), as_input(y), options);
+    const Call call(name, options);
+    check_vector_call(call, exec, as_sparse_input(v), as_input(call, "y", y), options);
     InstanceState& state = instance_state(exec);
     const std::lock_guard<std::mutex> lock(state.mutex);
-    return read_on_host(exec, dot_entries<Sum, Sum>(exec, as_sparse_input(v), as_input(y),
-                                                    conjugate, nullptr, state.workspace));
+    return read_on_host(
+        exec, dot_entries<Sum, Sum>(exec, as_sparse_input(v), as_input(call, "y", y), conjugate,
+                                    nullptr, state.workspace));
   }
 }
 
@@ -68,14 +69,14 @@ void stored_dot(const char* name, bool conjugate, const Exec& exec, const V& v, 
                   "spalier: the result of a dot product must be a writable rank-0 View that the "
                   "instance can access, complex if a vector is");
     if constexpr (accepted) {
-      const Call call(name);
+      const Call call(name, options);
       if (result.data() == nullptr)
         call.fail(ErrorCode::invalid_value, "the result is a View without memory");
-      check_vector_call(call, exec, as_sparse_input(v), as_input(y), options,
+      check_vector_call(call, exec, as_sparse_input(v), as_input(call, "y", y), options,
                         {"the result", footprint_of(result.data(), 1), true});
       InstanceState& state = instance_state(exec);
       const std::lock_guard<std::mutex> lock(state.mutex);
-      dot_entries<Sum>(exec, as_sparse_input(v), as_input(y), conjugate, result.data(),
+      dot_entries<Sum>(exec, as_sparse_input(v), as_input(call, "y", y), conjugate, result.data(),
                        state.workspace);
     }
   }
@@ -87,9 +88,9 @@ void stored_dot(const char* name, bool conjugate, const Exec& exec, const V& v, 
 template <class Exec, class Y, class V>
 void gather(const Exec& exec, const Y& y, const V& v, const Options& options = {}) {
   if constexpr (detail::accepts_vectors<detail::Writes::v, Exec, V, Y>()) {
-    const detail::Call call("gather");
+    const detail::Call call("gather", options);
     const detail::GatherEntries<detail::ValueOf<V>, detail::IndexOf<V>, detail::ValueOf<Y>> kernel{
-        detail::as_input(y), detail::as_sparse_output(v)};
+        detail::as_input(call, "y", y), detail::as_sparse_output(v)};
     detail::check_vector_call(call, exec, kernel.v, kernel.y, options);
     detail::for_each("spalier::gather", exec, v.nnz(), kernel);
   }
@@ -99,9 +100,9 @@ void gather(const Exec& exec, const Y& y, const V& v, const Options& options = {
 template <class Exec, class V, class Y>
 void scatter(const Exec& exec, const V& v, const Y& y, const Options& options = {}) {
   if constexpr (detail::accepts_vectors<detail::Writes::y, Exec, V, Y>()) {
-    const detail::Call call("scatter");
+    const detail::Call call("scatter", options);
     const detail::ScatterEntries<detail::ValueOf<V>, detail::IndexOf<V>, detail::ValueOf<Y>> kernel{
-        detail::as_sparse_input(v), detail::as_output(y)};
+        detail::as_sparse_input(v), detail::as_output(call, "y", y)};
     detail::check_vector_call(call, exec, kernel.v, kernel.y, options);
     detail::for_each("spalier::scatter", exec, v.nnz(), kernel);
   }
@@ -115,12 +116,12 @@ void axpby(const Exec& exec, const Alpha& alpha, const V& v, const Beta& beta, c
   if constexpr (detail::accepts_vectors<detail::Writes::y, Exec, V, Y, Alpha, Beta>()) {
     using Ops = detail::OperandsFor<detail::ValueOf<V>, detail::ValueOf<Y>>;
     using Sum = typename Ops::Sum;
-    const detail::Call call("axpby");
+    const detail::Call call("axpby", options);
     const Ops ops{detail::as_scalar<Sum>(call, "alpha", alpha),
                   detail::as_scalar<Sum>(call, "beta", beta),
                   {},
-                  detail::as_input(y),
-                  detail::as_output(y)};
+                  detail::as_input(call, "y", y),
+                  detail::as_output(call, "y", y)};
     detail::check_vector_call(call, exec, detail::as_sparse_input(v), ops.y, options,
                               {"alpha", ops.alpha.footprint()}, {"beta", ops.beta.footprint()});
     detail::axpby_entries(exec, detail::as_sparse_input(v), ops);
@@ -133,9 +134,9 @@ void rot(const Exec& exec, const V& v, const Y& y, const C& c, const S& s,
          const Options& options = {}) {
   if constexpr (detail::accepts_vectors<detail::Writes::both, Exec, V, Y, C, S>()) {
     using Sum = detail::SumOf<detail::ValueOf<V>, detail::ValueOf<Y>>;
-    const detail::Call call("rot");
+    const detail::Call call("rot", options);
     const detail::RotateEntries<Sum, detail::ValueOf<V>, detail::IndexOf<V>, detail::ValueOf<Y>>
-        kernel{detail::as_sparse_output(v), detail::as_output(y),
+        kernel{detail::as_sparse_output(v), detail::as_output(call, "y", y),
                detail::as_scalar<Sum>(call, "c", c), detail::as_scalar<Sum>(call, "s", s)};
     detail::check_vector_call(call, exec, kernel.v, kernel.y, options, {"c", kernel.c.footprint()},
                               {"s", kernel.s.footprint()});

@@ -10,18 +10,28 @@
 
 namespace spalier::detail {
 
-/// A View of rank 1, or of rank 2 with `cols`. The first write to each page decides where on a
-/// NUMA machine it lives, so none is made here.
-template <class View, class... Cols>
-View allocate_as(const char* label, std::int64_t rows, Cols... cols) {
+/// A View of rank 1, or of rank 2 with `cols`. If it is in the memory space of `exec`, it lies on
+/// that instance's device. The first write to each page decides where on a NUMA machine it lives,
+/// so none is made here.
+template <class View, class Exec, class... Cols>
+View allocate_as(const char* label, const Exec& exec, std::int64_t rows, Cols... cols) {
   using MemorySpace = typename View::memory_space;
   constexpr std::int64_t size = sizeof(typename View::value_type);
   const std::int64_t count = (rows * ... * cols);
+  const auto properties = [&] {
+    if constexpr (std::is_same_v<MemorySpace, typename Exec::memory_space> &&
+                  !std::is_same_v<MemorySpace, Kokkos::HostSpace>) {
+      return Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label),
+                                kokkos_space(exec));
+    } else {
+      static_cast<void>(exec);
+      return Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label));
+    }
+  };
   std::string cause = "the size is beyond any memory";
   if (count <= std::numeric_limits<std::int64_t>::max() / 2 / size) {
     try {
-      View view(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)),
-                static_cast<std::size_t>(rows), static_cast<std::size_t>(cols)...);
+      View view(properties(), static_cast<std::size_t>(rows), static_cast<std::size_t>(cols)...);
       if (std::is_same_v<MemorySpace, Kokkos::HostSpace>)
         prefer_large_pages(view.data(), count * size);
       return view;
@@ -33,10 +43,16 @@ View allocate_as(const char* label, std::int64_t rows, Cols... cols) {
        MemorySpace::name(), " memory: ", cause);
 }
 
-template <class T, class MemorySpace>
-Kokkos::View<T*, MemorySpace> allocate_view(const char* label, std::int64_t count) {
-  return allocate_as<Kokkos::View<T*, MemorySpace>>(label, count);
+template <class T, class Exec>
+Kokkos::View<T*, typename Exec::memory_space> allocate_view(const char* label, const Exec& exec,
+                                                            std::int64_t count) {
+  return allocate_as<Kokkos::View<T*, typename Exec::memory_space>>(label, exec, count);
 }
+
+/// Stands in for an instance where memory on the host is wanted.
+struct OnHost {
+  using memory_space = Kokkos::HostSpace;
+};
 
 /// Shares ownership of a View's memory without its type, which is slow to compile.
 template <class T>
@@ -65,20 +81,14 @@ class Array {
 };
 
 /// An array that is aligned for any load. An empty one has no address.
-template <class T, class MemorySpace>
-Array<T> allocate_in(const char* label, std::int64_t count) {
+template <class T, class Exec>
+Array<T> allocate(const char* label, const Exec& exec, std::int64_t count) {
   if (count == 0) return {};
   constexpr std::int64_t size = sizeof(T);
   constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
-  auto view =
-      allocate_view<unsigned char, MemorySpace>(label, count > most / size ? most : count * size);
+  auto view = allocate_view<unsigned char>(label, exec, count > most / size ? most : count * size);
   const auto owner = std::make_shared<decltype(view)>(view);
   return {std::shared_ptr<void>(owner, view.data()), count};
-}
-
-template <class T, class Exec>
-Array<T> allocate(const char* label, const Exec& /*exec*/, std::int64_t count) {
-  return allocate_in<T, typename Exec::memory_space>(label, count);
 }
 
 /// Some objects as a View of bytes, so that one instance of deep_copy serves every type.

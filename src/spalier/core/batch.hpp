@@ -135,6 +135,7 @@ constexpr bool is_batch_for() {
 /// T is the View's value type, with or without const.
 template <class T, class V>
 DenseBatch<T> as_dense_batch(const Call& call, const char* name, const V& view) {
+  check_view(call.name(), name, view);
   constexpr int leading = view_rank<V>() - 2;
   Axis axes[leading + 2];
   for (int i = 0; i < leading + 2; ++i)

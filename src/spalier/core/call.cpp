@@ -5,11 +5,13 @@
 
 namespace spalier::detail {
 
-Call::Call(const char* name)
+Call::Call(const char* name, const Options& options)
     : name_(name),
       tracing_(settings().trace),
       wants_replay_(settings().bench),
       in_region_(Kokkos::Profiling::profileLibraryLoaded()) {
+  check_enumerator(name, "Backend", options.backend, Backend::vendor);
+  check_enumerator(name, "Base", options.base, Base::one);
   if (in_region_) Kokkos::Profiling::pushRegion(join("spalier::", name));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/core/error.hpp>
+#include <spalier/core/options.hpp>
 #include <spalier/core/settings.hpp>
 
 namespace spalier::detail {
@@ -9,7 +10,8 @@ namespace spalier::detail {
 /// Lives as long as one public call, inside the region "spalier::<name>".
 class Call {
  public:
-  explicit Call(const char* name);
+  /// Throws `invalid_value` if the options hold a number that is no enumerator.
+  explicit Call(const char* name, const Options& options = {});
   ~Call();
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;

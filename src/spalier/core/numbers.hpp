@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/core/complex_half.hpp>
+#include <spalier/portable/floats.hpp>
 
 #include <complex>
 
@@ -134,13 +135,6 @@ KOKKOS_FORCEINLINE_FUNCTION Sum multiply(const A& a, const B& b) {
   return Sum(convert<WideA>(a) * convert<WideB>(b));
 }
 
-/// beta z as a To. A beta of 0 does not read z, and one of 1 does not multiply it.
-template <class To, class Sum, class Z>
-KOKKOS_FORCEINLINE_FUNCTION To scaled_by(Sum beta, const Z& z) {
-  if (beta == Sum(0)) return To(0);
-  return beta == Sum(1) ? convert<To>(z) : convert<To>(multiply<Sum>(beta, z));
-}
-
 /// The real part for 0, the imaginary part for 1.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION WideRealOf<T> part_of(const T& value, [[maybe_unused]] int part) {
@@ -153,5 +147,19 @@ KOKKOS_FORCEINLINE_FUNCTION WideRealOf<T> part_of(const T& value, [[maybe_unused
 
 template <class T>
 inline constexpr int parts_in = is_complex<T> ? 2 : 1;
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION bool is_finite(const T& value) {
+  using Bits = FloatBits<WideRealOf<T>>;
+  return Bits(part_of(value, 0)).is_finite() &&
+         (!is_complex<T> || Bits(part_of(value, 1)).is_finite());
+}
+
+/// Whether a sum is that whole number. A NaN is not, whatever the compiler's flags.
+template <class Sum>
+KOKKOS_FORCEINLINE_FUNCTION bool equals(const Sum& sum, int number) {
+  return sum == Sum(static_cast<RealOf<Sum>>(number)) &&
+         (SPALIER_ASSUMES_FINITE_NUMBERS == 0 || is_finite(sum));
+}
 
 }  // namespace spalier::detail

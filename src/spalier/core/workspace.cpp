@@ -7,7 +7,7 @@
 namespace spalier::detail {
 
 InstanceState& instance_state(const char* space, QueueId queue) {
-  using Key = std::tuple<std::string_view, std::int64_t, std::uintptr_t>;
+  using Key = std::tuple<std::string_view, int, std::uintptr_t, std::thread::id>;
   struct Registry {
     std::mutex mutex;
     std::map<Key, InstanceState> states;
@@ -17,7 +17,8 @@ InstanceState& instance_state(const char* space, QueueId queue) {
 
   const std::lock_guard<std::mutex> lock(registry->mutex);
   if (registry->states.empty()) Kokkos::push_finalize_hook([] { registry->states.clear(); });
-  return registry->states[Key(space, queue.number, reinterpret_cast<std::uintptr_t>(queue.stream))];
+  return registry->states[Key(space, queue.device, reinterpret_cast<std::uintptr_t>(queue.stream),
+                              queue.thread)];
 }
 
 }  // namespace spalier::detail

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <spalier/core/array.hpp>
+#include <spalier/portable/queue.hpp>
 
 #include <mutex>
 #include <vector>
 
 namespace spalier::detail {
 
-/// Grow-only. Each prepared matrix owns one, and so does each execution instance.
+/// Grow-only. Each execution instance owns one, and a prepared object one for each instance.
 class Workspace {
  public:
   /// Room for `count` objects, with any contents. The next request reuses the same memory.
@@ -25,6 +26,13 @@ class Workspace {
     return reinterpret_cast<T*>(spare_.data());
   }
 
+  /// The same again, for sums that outlive a product which uses both of those.
+  template <class T, class Exec>
+  T* kept_sums(const Exec& exec, std::int64_t count) {
+    grow(exec, kept_sums_, count * static_cast<std::int64_t>(sizeof(T)));
+    return reinterpret_cast<T*>(kept_sums_.data());
+  }
+
   /// Memory that is all zeros, and that the kernel must leave so.
   template <class T, class Exec>
   T* zeroed(const Exec& exec, std::int64_t count) {
@@ -34,7 +42,7 @@ class Workspace {
   }
 
   std::int64_t bytes() const {
-    std::int64_t total = scratch_.bytes() + spare_.bytes() + zeroed_.bytes();
+    std::int64_t total = scratch_.bytes() + spare_.bytes() + kept_sums_.bytes() + zeroed_.bytes();
     for (const Array<unsigned char>& array : outgrown_) total += array.bytes();
     return total;
   }
@@ -53,6 +61,7 @@ class Workspace {
 
   Array<unsigned char> scratch_;
   Array<unsigned char> spare_;
+  Array<unsigned char> kept_sums_;
   Array<unsigned char> zeroed_;
   std::vector<Array<unsigned char>> outgrown_;
 };

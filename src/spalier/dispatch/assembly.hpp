@@ -14,11 +14,11 @@ namespace spalier::detail {
 template <class Exec, class Index>
 struct AssemblyState {
   Outline source;
-  std::uint64_t source_hash;
+  PatternFacts source_facts;
   Adaptors adaptors;
   Base base;
   CsrCopy<Index> result;
-  std::uint64_t result_hash;
+  PatternFacts result_facts;
   PositionArray origins;  ///< of the entries that `result` merges
   Kokkos::View<std::int64_t*, typename Exec::memory_space> positions;
 
@@ -48,18 +48,18 @@ struct Assembly {
       call.fail(ErrorCode::invalid_pattern, "M has other adaptors than the plan was made with");
     if (a.overlaps(c.value_array().footprint()))
       call.fail(ErrorCode::invalid_value, "C's values share memory with M");
-    check_same_pattern(call, exec, a, state.source, state.source_hash, "the plan", "M");
-    check_same_pattern(call, exec, c, as_pattern_ref(state.result.pattern()), state.result_hash,
-                       "the plan", "C", "result");
+    check_same_pattern(call, exec, a, state.source, state.source_facts, "the plan", "M");
+    values += check_same_pattern(call, exec, c, as_pattern_ref(state.result.pattern()),
+                                 state.result_facts, "the plan", "C", Slots::any);
+    const ValueSource<Source> source(a.value_array(), state.origins.reader(),
+                                     adaptors.reading.conjugate);
+    state.result.template check_values<Value>(call, exec, a, source, state.unit_origin());
     replay(call, exec, a);
     call.trace([&] {
       return join(a.describe(adaptors.reading), "; into ", c.nnz, " entries; on ", Exec::name(),
                   ": native");
     });
-    state.result.fill(
-        exec,
-        ValueSource<Source>(a.value_array(), state.origins.reader(), adaptors.reading.conjugate),
-        values, state.unit_origin());
+    state.result.fill(exec, source, values, state.unit_origin());
     fence(exec, "spalier::assemble_numeric");
   }
 
@@ -78,7 +78,7 @@ auto Assembly<Exec, Value, Index>::symbolic(const Exec& exec, const MatrixRef<Va
                                             const CsrTarget<Value, Index>& target,
                                             const Options& options)
     -> std::shared_ptr<const State> {
-  const Call call("assemble_symbolic");
+  const Call call("assemble_symbolic", options);
   check_native_only(call, options);
   replay(call, exec, a);
   call.trace([&] { return join(a.describe(adaptors.reading), "; on ", Exec::name(), ": native"); });
@@ -89,16 +89,14 @@ auto Assembly<Exec, Value, Index>::symbolic(const Exec& exec, const MatrixRef<Va
   const CsrCopy<Index> result(exec, listing);
   target.check_count(call, result.value_count());
 
-  const auto positions = allocate_view<std::int64_t, typename Exec::memory_space>(
-      "spalier::assemble::positions", a.nnz);
+  const auto positions = allocate_view<std::int64_t>("spalier::assemble::positions", exec, a.nnz);
   find_destinations(exec, listing.origins.reader(), result.first_repeats(), result.value_count(),
                     positions.data(), a.nnz);
-  const std::uint64_t hash =
-      PatternCheck<Exec, Index>::run(call, exec, as_pattern_ref(result.pattern()), Hash::compute)
-          .hash;
+  const PatternFacts of_result =
+      PatternCheck<Exec, Index>::run(call, exec, as_pattern_ref(result.pattern()), Hash::compute);
   fence(exec, "spalier::assemble_symbolic");
   return std::make_shared<const State>(
-      State{a, facts.hash, adaptors, options.base, result, hash, listing.origins, positions});
+      State{a, facts, adaptors, options.base, result, of_result, listing.origins, positions});
 }
 
 template <class Exec, class Value, class Index>

@@ -84,6 +84,10 @@ struct Conversion {
     if (source.overlaps(d.footprint()))
       call.fail(ErrorCode::invalid_value, "D shares memory with the matrix");
     const Compressed<Value, Index> a = intermediate(call, exec, source, options);
+    if constexpr (narrows<Out, Value>) {
+      const MergedValues<Out, Value> values{{{a.csr.values, a.csr.nnz, 1}, {}, false}, {}, -1};
+      check_range(call, exec, values, a.csr.nnz, as_pattern_ref(a.csr), a.csr.nnz, false);
+    }
     csr_to_dense(exec, a.csr, d);
     fence(exec, "spalier::to_dense");
   }
@@ -123,7 +127,7 @@ Compressed<Value, Index> Conversion<Exec, Value, Index>::intermediate(const Call
                                                                       const Source& source,
                                                                       const Options& options) {
   CsrViews<Value, Index, std::int64_t, typename Exec::memory_space> views;
-  Target target = views.target(Base::zero);
+  Target target = views.target(exec, Base::zero);
   target.may_be_source = true;
   return to_compressed(call, exec, source, false, target, options);
 }
@@ -133,8 +137,11 @@ void Conversion<Exec, Value, Index>::to_coo(
     const Call& call, const Exec& exec, const Source& source, const Target& target,
     const std::function<Index*(std::int64_t)>& allocate_rows, const Options& options) {
   replay(call, exec, source, "to-coo");
-  const Compressed<Value, Index> a = to_compressed(call, exec, source, false, target, options);
-  expand_rows(exec, a.csr, allocate_rows(a.csr.nnz), a.csr.base());
+  Array<Index> kept_rows;
+  Target compact = target;
+  compact.kept_rows = &kept_rows;
+  const Compressed<Value, Index> a = to_compressed(call, exec, source, false, compact, options);
+  expand_rows(exec, a.csr, allocate_rows(a.csr.nnz), a.csr.base(), kept_rows.data());
   fence(exec, "spalier::to_coo");
 }
 

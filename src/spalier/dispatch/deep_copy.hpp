@@ -8,9 +8,9 @@ namespace spalier::detail {
 
 /// The Allocator that gives each array memory of its own.
 struct NewViews {
-  template <class View, class... Extents>
-  static View view(const char* label, Extents... extents) {
-    return allocate_as<View>(label, extents...);
+  template <class View, class Exec, class... Extents>
+  static View view(const char* label, const Exec& exec, Extents... extents) {
+    return allocate_as<View>(label, exec, extents...);
   }
 };
 
@@ -24,7 +24,7 @@ auto copy_array(const char* label, const Exec& exec, const View& source, Allocat
                         as_bytes<typename View::memory_space>(from, count));
   };
   if constexpr (view_rank<View>() == 1) {
-    auto copy = allocator.template view<Kokkos::View<T*, Memory>>(label, extent_of(source));
+    auto copy = allocator.template view<Kokkos::View<T*, Memory>>(label, exec, extent_of(source));
     copy_run(copy.data(), source.data(), extent_of(source));
     return copy;
   } else {
@@ -33,7 +33,7 @@ auto copy_array(const char* label, const Exec& exec, const View& source, Allocat
     const std::int64_t runs = extent_of(source, slow);
     const std::int64_t length = extent_of(source, 1 - slow);
     auto copy = allocator.template view<Kokkos::View<T**, Layout, Memory>>(
-        label, extent_of(source, 0), extent_of(source, 1));
+        label, exec, extent_of(source, 0), extent_of(source, 1));
     if (length == 0 || runs <= 1 || static_cast<std::int64_t>(source.stride(slow)) == length) {
       copy_run(copy.data(), source.data(), runs * length);
     } else {

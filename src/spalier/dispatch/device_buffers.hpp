@@ -19,9 +19,9 @@ class DeviceBuffers {
 
   /// As an Allocator for copy_format.
   template <class View, class... Extents>
-  View view(const char* /*label*/, Extents... extents) {
+  View view(const char* /*label*/, const Exec& exec, Extents... extents) {
     using T = typename View::value_type;
-    return View(next<T, Memory>((extents * ...)), static_cast<std::size_t>(extents)...);
+    return View(next<T>(exec, (extents * ...)), static_cast<std::size_t>(extents)...);
   }
 
   /// A contiguous matrix in the host's order; with `is_read`, a copy of it.
@@ -29,13 +29,12 @@ class DeviceBuffers {
   StridedMatrix<std::remove_const_t<T>> upload(const Exec& exec, const StridedMatrix<T>& host,
                                                bool is_read) {
     using Plain = std::remove_const_t<T>;
-    const StridedMatrix<Plain> device =
-        packed_like(host, next<Plain, Memory>(host.rows * host.cols));
+    const StridedMatrix<Plain> device = packed_like(host, next<Plain>(exec, host.rows * host.cols));
     if (!is_read) return device;
     const Plain* source = host.data;
     if (!is_packed(host)) {
       const StridedMatrix<Plain> packed =
-          packed_like(host, next<Plain, Kokkos::HostSpace>(host.rows * host.cols));
+          packed_like(host, next<Plain>(OnHost(), host.rows * host.cols));
       copy_on_host(host, packed);
       source = packed.data;
     }
@@ -51,7 +50,7 @@ class DeviceBuffers {
     const std::int64_t count = host.rows * host.cols;
     if (count == 0) return fence(exec, "spalier::HostContext");
     if (is_packed(host)) return read_on_host(exec, device.data, host.data, count);
-    const StridedMatrix<T> packed = packed_like(host, next<T, Kokkos::HostSpace>(count));
+    const StridedMatrix<T> packed = packed_like(host, next<T>(OnHost(), count));
     read_on_host(exec, device.data, packed.data, count);
     copy_on_host(packed, host);
   }
@@ -69,15 +68,15 @@ class DeviceBuffers {
     Array<unsigned char> on_host;
   };
 
-  template <class T, class Space>
-  T* next(std::int64_t count) {
+  template <class T, class Where>
+  T* next(const Where& where, std::int64_t count) {
     if (next_ == buffers_.size()) buffers_.emplace_back();
     Buffer& buffer = buffers_[next_++];
-    Array<unsigned char>& array = std::is_same_v<Space, Memory> ? buffer.on_device : buffer.on_host;
+    Array<unsigned char>& array = std::is_same_v<Where, Exec> ? buffer.on_device : buffer.on_host;
     const std::int64_t wanted = count * std::int64_t{sizeof(T)};
     if (array.size() < wanted) {
       array = {};
-      array = allocate_in<unsigned char, Space>("spalier::HostContext", wanted);
+      array = allocate<unsigned char>("spalier::HostContext", where, wanted);
     }
     return reinterpret_cast<T*>(array.data());
   }

@@ -35,15 +35,4 @@ StridedMatrix<const Source> checked_values(const Call& call, const Outline& sour
   return values;
 }
 
-/// Throws `overflow` for the value at that position, unless it is the source's end.
-inline void check_fits(const Call& call, const Outline& source, std::int64_t position,
-                       ValueKind kind) {
-  if (position == source.nnz) return;
-  call.fail(ErrorCode::overflow, "values",
-            source.format == Format::ell
-                ? join("(", position % source.rows, ", ", position / source.rows, ")")
-                : join("[", position, "]"),
-            " is finite, but too large for ", name_of(kind));
-}
-
 }  // namespace spalier::detail

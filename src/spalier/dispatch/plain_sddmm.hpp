@@ -79,13 +79,14 @@ void PlainSddmm<Exec, Value, Index, Ops>::run(
                   "; on ", Exec::name(), ": ", how());
     });
   };
-  if (s.nnz == 0 || ops.members == 0) return trace([] { return "native, nothing to do"; });
+  if (s.most_entries() == 0 || ops.members == 0)
+    return trace([] { return "native, nothing to do"; });
 
-  const bool sorted = request.knows_sorted(
-      s.order, [&] { return BatchCheck<Exec, Index>::run(call, exec, s, s.steps); });
+  check_without_waiting(call, exec, s, s.steps);
   Refusal refusal = "there is nothing to multiply";
   if (ops.inner > 0 && terms > 0 && !(alpha.on_host() && ops.has_no_terms())) {
-    refusal = request.refusal_of_plain_call(false, sorted, alpha.on_host() && beta.on_host());
+    refusal = request.refusal_of_plain_call(
+        [&] { return BatchCheck<Exec, Index>::run(call, exec, s, s.steps); });
     if (refusal == nullptr) {
       refusal = refusal_of_sddmm(request.vendor->facts(), s, ops, options.reproducible,
                                  request.vendor_algorithm);

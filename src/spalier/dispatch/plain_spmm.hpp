@@ -5,6 +5,7 @@
 #include <spalier/dispatch/spmm_operands.hpp>
 #include <spalier/dispatch/vendor_matrices.hpp>
 #include <spalier/native/check/batch.hpp>
+#include <spalier/native/spmm/by_columns.hpp>
 #include <spalier/native/spmm/plain.hpp>
 
 namespace spalier::detail {
@@ -38,17 +39,16 @@ void PlainSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
                   Exec::name(), ": ", how());
     });
   };
-  if (ops.c.is_empty() || is_scaling_only(a.nnz, ops)) {
+  if (ops.c.is_empty() || is_scaling_only(a.most_entries(), ops)) {
     trace([] { return "native, scaling C only"; });
     if (!ops.c.is_empty()) scale_matrix(exec, ops);
     return;
   }
 
-  const bool sorted = request.knows_sorted(
-      a.order, [&] { return BatchCheck<Exec, Index>::run(call, exec, a, a.steps); });
+  check_without_waiting(call, exec, a, a.steps);
   const Reading stored = factors.applied().then({a.is_flipped(), false});
-  Refusal refusal = request.refusal_of_plain_call(stored.transpose, sorted,
-                                                  ops.alpha.on_host() && ops.beta.on_host());
+  Refusal refusal = request.refusal_of_plain_call(
+      [&] { return BatchCheck<Exec, Index>::run(call, exec, a, a.steps); });
   if (refusal == nullptr) {
     refusal = refusal_of_spmm(request.vendor->facts(), a, stored, ops, options.reproducible,
                               request.vendor_algorithm);
@@ -68,12 +68,18 @@ void PlainSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
   }
   const SpmmMethod method{plain_algorithm<Exec>(request.native), stored.transpose,
                           options.reproducible};
-  if (is_one_column(ops)) {
+  // Sums for all of C would outweigh the few entries that reach it.
+  const bool has_few_terms =
+      method.scatters(a.format) && a.steps.count == 1 && is_hypersparse(ops.c.rows, a.nnz) &&
+      (method.reproducible || !std::is_same_v<typename Ops::Sum, typename Ops::C>);
+  if (is_one_column(ops) || has_few_terms) {
     trace([&] {
       return join("native, ", name_of(method.algorithm), " (as spmv)", request.explain(refusal));
     });
-    return spmv(exec, method.algorithm, a, method.transpose, ops.column(0, 0), method.reproducible,
-                state.workspace);
+    return multiply_by_columns(exec, ops, state.workspace, [&](const auto& column) {
+      spmv(exec, method.algorithm, a, method.transpose, column, method.reproducible,
+           state.workspace);
+    });
   }
   const NativeSpmm<Exec, Value, Index, Ops> product(a, ops, method, RowHints<Index>::of(a));
   trace([&] { return join("native, ", product.describe(), request.explain(refusal)); });

@@ -23,7 +23,7 @@ struct PlainSpmv {
 
  private:
   /// Also picks the vendor's algorithm.
-  static Refusal ask_vendor(Request& request, const VendorMatrix& a, bool sorted, Reading reading,
+  static Refusal ask_vendor(Request& request, const VendorMatrix& a, Reading reading,
                             const Ops& ops, bool reproducible);
 };
 
@@ -47,19 +47,21 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
     });
   };
 
-  if (is_scaling_only(a.nnz, ops)) {
+  if (is_scaling_only(a.most_entries(), ops)) {
     trace([] { return "native, scaling y only"; });
     return scale_output(exec, ops);
   }
   VendorMatrix described = as_vendor_matrix(a);
-  const bool sorted = request.knows_sorted(a.order, [&] {
+  check_without_waiting(call, exec, a);
+  Refusal refusal = request.refusal_of_plain_call([&] {
     const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a);
     described.may_have_gaps = facts.has_gaps;
-    return facts.sorted;
+    return facts.sorted && facts.spans;
   });
   // How the arrays are read.
   const Reading stored = reading.then({a.is_flipped(), false});
-  const Refusal refusal = ask_vendor(request, described, sorted, stored, ops, options.reproducible);
+  if (refusal == nullptr)
+    refusal = ask_vendor(request, described, stored, ops, options.reproducible);
   request.insist(call, refusal);
 
   InstanceState& state = instance_state(exec);
@@ -100,12 +102,9 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run_natively(const Exec& exec, 
 
 template <class Exec, Format format, class Value, class Index, class Ops>
 Refusal PlainSpmv<Exec, format, Value, Index, Ops>::ask_vendor(Request& request,
-                                                               const VendorMatrix& a, bool sorted,
+                                                               const VendorMatrix& a,
                                                                Reading reading, const Ops& ops,
                                                                bool reproducible) {
-  if (const Refusal refusal = request.refusal_of_plain_call(
-          reading.transpose, sorted, ops.alpha.on_host() && ops.beta.on_host()))
-    return refusal;
   const VendorFacts& vendor = request.vendor->facts();
   if (const Refusal refusal = refusal_of_matrix(vendor, a, reading)) return refusal;
   if (const Refusal refusal = refusal_of_operands<Value>(vendor, ops)) return refusal;

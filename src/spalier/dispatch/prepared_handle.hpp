@@ -51,23 +51,26 @@ class PreparedHandle {
   ///
   /// Given a matrix stored like the source, without adaptors, it waits, and throws `invalid_size`,
   /// `invalid_pattern`, `overflow` or `singular` before it changes a value. Given just the View of
-  /// its values, it does not check the pattern; a PreparedMatrix then checks only their number, and
-  /// does not wait.
+  /// its values, it does not check the pattern; a PreparedMatrix then waits only if
+  /// it narrows the values or adds up repeats, to check their range.
   template <class Source>
-  void update_values(const ExecSpace& exec, const Source& source, const Options& /*options*/ = {}) {
+  void update_values(const ExecSpace& exec, const Source& source, const Options& options = {}) {
     constexpr bool accepted = is_source_for<ExecSpace, Value, Index, Source>();
     static_assert(accepted,
                   "spalier::update_values takes a matrix stored like the source, without "
                   "adaptors, or the View of its values");
     if constexpr (accepted) {
       using Setup = SetupOf<ExecSpace, Value, SignedIndex<Index>, ValueOf<Source>>;
-      const Call call("update_values");
+      const Call call("update_values", options);
       State& held = state(call);
       if constexpr (view_rank<Source>() == 2) {
-        const auto values = as_strided_matrix<typename Source::const_value_type>(source);
+        const auto values = as_strided_matrix<typename Source::const_value_type>(
+            call, "the View of values", source);
         Setup::update(call, exec, held, checked_values(call, held.source, values));
       } else if constexpr (is_view<Source>) {
-        Setup::update(call, exec, held, checked_values(call, held.source, as_input(source)));
+        Setup::update(
+            call, exec, held,
+            checked_values(call, held.source, as_input(call, "the View of values", source)));
       } else {
         Setup::update(call, exec, held, as_ref(source));
       }

@@ -46,6 +46,8 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
 
   const auto& side = p.sides[reading.transpose ? 1 : 0];
   const auto& pattern = side.pattern();
+  const auto scratch = side.scratch_on(exec);
+  Workspace& workspace = scratch->workspace;
   Request request = side.request();
   Refusal refusal = side.refusal();
   if (!pattern.csr() || (is_one_column(ops) && refusal != nullptr)) {
@@ -53,8 +55,9 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
       return join("native, ", name_of(pattern.algorithm()), " (as spmv, column by column)",
                   request.explain(refusal));
     });
-    return multiply_by_columns(exec, ops, pattern.workspace(),
-                               [&](const auto& column) { side.multiply_natively(exec, column); });
+    return multiply_by_columns(exec, ops, workspace, [&](const auto& column) {
+      side.multiply_natively(exec, column, workspace);
+    });
   }
 
   const BatchRef<Value, Index> a{side.csr()};
@@ -71,14 +74,14 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
       trace([&] { return request.describe_vendor(); });
       return side.with_handle(exec, [&](void* handle) {
         vendor_spmm(exec, {*request.vendor, handle, *request.vendor_algorithm}, a, {}, ops,
-                    pattern.workspace());
+                    workspace);
       });
     }
   }
   const NativeSpmm<Exec, Value, Index, Ops> product(a, ops, {pattern.algorithm(), false, true},
                                                     pattern.hints());
   trace([&] { return join("native, ", product.describe(), request.explain(refusal)); });
-  product.run(exec, pattern.workspace());
+  product.run(exec, workspace);
 }
 
 #define SPALIER_INSTANCES_OF_PREPARED_SPMM(linkage, Exec, Value, Index) \

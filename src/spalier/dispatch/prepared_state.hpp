@@ -60,7 +60,7 @@ struct PreparedSetup {
                                         Reading reading, const Options& options);
   static void update(const Call& call, const Exec& exec, State& state,
                      const MatrixRef<Source, Index>& a);
-  /// Does not wait.
+  /// Waits only where check_range does.
   static void update(const Call& call, const Exec& exec, State& state,
                      const StridedMatrix<const Source>& values);
 };
@@ -70,11 +70,10 @@ auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec,
                                                         const MatrixRef<Source, Index>& a,
                                                         Reading reading, const Options& options)
     -> std::shared_ptr<State> {
-  const Call call("prepare");
+  const Call call("prepare", options);
   check_columns(call, options);
   const Request request = resolve(call, options, facts_of<Exec>(), Operation::prepared);
   const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a, Hash::compute);
-  check_fits(call, a, first_overflow<Value>(exec, a), kind_of<Value>);
 
   auto state = std::make_shared<State>(
       State{a, facts, reading, options.with_transpose, options.reproducible, {}});
@@ -87,6 +86,7 @@ auto PreparedSetup<Exec, Value, Index, Source>::prepare(const Exec& exec,
   for (int number = 0; number < sides; ++number) {
     auto& side = state->sides.emplace_back(call, exec, a, facts, reading.transpose != (number == 1),
                                            request, options);
+    if (number == 0) side.check_values(call, exec, a, a.value_array());
     side.fill(exec, a.value_array(), reading.conjugate);
     side.analyse(exec);
   }
@@ -99,8 +99,8 @@ template <class Exec, class Value, class Index, class Source>
 void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec,
                                                        State& state,
                                                        const MatrixRef<Source, Index>& a) {
-  check_same_pattern(call, exec, a, state.source, state.facts.hash, "the prepared matrix");
-  check_fits(call, a, first_overflow<Value>(exec, a), kind_of<Value>);
+  check_same_pattern(call, exec, a, state.source, state.facts, "the prepared matrix");
+
   update(call, exec, state, a.value_array());
   fence(exec, "spalier::update_values");
 }
@@ -109,6 +109,7 @@ template <class Exec, class Value, class Index, class Source>
 void PreparedSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec,
                                                        State& state,
                                                        const StridedMatrix<const Source>& values) {
+  if (!state.sides.empty()) state.sides[0].check_values(call, exec, state.source, values);
   call.trace([&] {
     return join("values ", state.source.nnz, " of ", name_of(kind_of<Source>), "; into ",
                 state.describe());

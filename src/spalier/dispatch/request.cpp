@@ -99,18 +99,6 @@ Refusal Request::reason_to_stay_native(bool VendorFacts::*preferred) const {
   return "the native kernels measured faster";
 }
 
-Refusal Request::refusal_of_plain_call(bool transpose, bool sorted, bool scalars_on_host) const {
-  if (const Refusal reason = reason_to_stay_native(
-          transpose ? &VendorFacts::preferred_plain_transposed : &VendorFacts::preferred_plain)) {
-    return reason;
-  }
-  if (!sorted) {
-    return forces_vendor() ? "it needs sorted rows without repeats, which prepare would make"
-                           : "the matrix does not promise Order::sorted";
-  }
-  return forces_vendor() || scalars_on_host ? nullptr : "a scalar is in a View";
-}
-
 const VendorAlgorithm* Request::namesake_among(
     const std::vector<VendorAlgorithm>& algorithms) const {
   if (vendor_algorithm == nullptr) return nullptr;

@@ -23,17 +23,17 @@ struct Request {
   /// Why the vendor is not asked at all, given whether Backend::automatic prefers it; or null.
   Refusal reason_to_stay_native(bool VendorFacts::*preferred) const;
 
-  /// Whether a plain matrix counts as sorted. check() checks the indices and finds that out; it is
-  /// called if the vendor is forced or the environment asks for it.
+  /// Why the vendor gets no plain product, or null. It must be forced, since only a check that
+  /// waits can tell that the matrix suits it; check() does so.
   template <class Check>
-  bool knows_sorted(Order order, const Check& check) const {
-    if (forces_vendor()) return check();
-    if (settings().check) check();
-    return order == Order::sorted;
+  Refusal refusal_of_plain_call(const Check& check) const {
+    if (const Refusal reason = reason_to_stay_native(&VendorFacts::preferred_prepared))
+      return reason;
+    if (!forces_vendor()) return "it needs the indices checked, which would wait";
+    return check() ? nullptr
+                   : "it needs sorted rows without repeats, whose offsets span the arrays, as "
+                     "prepare would make them";
   }
-
-  /// The reasons that all products on a plain matrix share, or null.
-  Refusal refusal_of_plain_call(bool transpose, bool sorted, bool scalars_on_host) const;
 
   /// The algorithm of another operation that has the name of the one asked for, or null.
   const VendorAlgorithm* namesake_among(const std::vector<VendorAlgorithm>& algorithms) const;

@@ -19,11 +19,18 @@ PatternFacts check_operand(const Call& call, const Exec& exec, const PatternRef<
   }
 }
 
-/// Throws `invalid_size` for another shape, and `invalid_pattern` for any other difference. Waits.
+/// Whether a matrix must have its values in the very slots that the expected one had, as a source
+/// must, or may have them in any window, as a result may.
+enum class Slots { same, any };
+
+/// Throws `invalid_size` for another shape, and `invalid_pattern` for any other difference. Returns
+/// the position of its first value. Waits.
 template <class Exec, class Index>
-void check_same_pattern(const Call& call, const Exec& exec, PatternRef<Index> a,
-                        const Outline& expected, std::uint64_t hash, const char* made,
-                        const char* name = "A", const char* role = "source") {
+std::int64_t check_same_pattern(const Call& call, const Exec& exec, PatternRef<Index> a,
+                                const Outline& expected, const PatternFacts& known,
+                                const char* made, const char* name = "A",
+                                Slots slots = Slots::same) {
+  const char* const role = slots == Slots::same ? "source" : "result";
   if (a.rows != expected.rows || a.cols != expected.cols) {
     call.fail(ErrorCode::invalid_size, name, " is ", a.rows, " x ", a.cols, ", but the ", role,
               " of ", made, " is stored as ", expected.rows, " x ", expected.cols);
@@ -33,11 +40,15 @@ void check_same_pattern(const Call& call, const Exec& exec, PatternRef<Index> a,
               " of ", made, " is ", expected.describe_format());
   }
   a.order = Order::unknown;
-  if (a.nnz != expected.nnz ||
-      PatternCheck<Exec, Index>::run(call, exec, a, Hash::compute).hash != hash) {
+  const bool may_be_same = a.nnz == expected.nnz || slots == Slots::any;
+  const PatternFacts found =
+      may_be_same ? PatternCheck<Exec, Index>::run(call, exec, a, Hash::compute) : PatternFacts{};
+  if (!may_be_same || found.hash != known.hash || found.entries != known.entries ||
+      (slots == Slots::same && found.first != known.first)) {
     call.fail(ErrorCode::invalid_pattern, name, "'s pattern, with ", a.nnz,
               " entries, is not that of the ", role, " of ", made, ", with ", expected.nnz);
   }
+  return found.first;
 }
 
 }  // namespace spalier::detail

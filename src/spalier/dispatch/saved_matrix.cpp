@@ -17,7 +17,7 @@ class HostArrays {
   HostArrays(const MatrixToSave& source, const ReadBytes& read) : a_(source) {
     const auto fetch = [&](const void* from, std::int64_t bytes) -> const unsigned char* {
       if (from == nullptr) return nullptr;
-      copies_.push_back(allocate_in<unsigned char, Kokkos::HostSpace>("spalier::log", bytes));
+      copies_.push_back(allocate<unsigned char>("spalier::log", OnHost(), bytes));
       read(static_cast<const unsigned char*>(from), copies_.back().data(), bytes);
       return copies_.back().data();
     };

@@ -118,7 +118,7 @@ Kokkos::View<Value*, Memory> rounded_values([[maybe_unused]] const Exec& exec,
     return sums;
   } else {
     const std::int64_t count = extent_of(sums);
-    auto values = allocate_view<Value, Memory>("spalier::values", count);
+    auto values = allocate_view<Value>("spalier::values", exec, count);
     sum_repeats(exec, ValueSource<Sum>({sums.data(), count, 1}, {}, false), {}, count,
                 values.data());
     fence(exec, "spalier::round");
@@ -130,8 +130,9 @@ Kokkos::View<Value*, Memory> rounded_values([[maybe_unused]] const Exec& exec,
 template <class Sum, class Exec, class C>
 SparseOutput<Sum, IndexOf<C>> as_sparse_result(const Exec& exec, const C& c) {
   using Value = ValueOf<C>;
-  const auto update = [&exec, values = c.values().data(),
-                       count = c.nnz()](const std::function<void(Sum*)>& write) {
+  const auto update = [&exec, all = c.values().data()](std::int64_t first, std::int64_t count,
+                                                       const std::function<void(Sum*)>& write) {
+    Value* const values = all + first;
     if constexpr (std::is_same_v<Value, Sum>) {
       static_cast<void>(exec), static_cast<void>(count);
       write(values);
@@ -154,12 +155,12 @@ auto build_sparse(const char* name, FormulaShape::Kind kind, const Exec& exec, c
     using Result = SparseResult<Exec, Index, Offset, Matrices...>;
     using Sum = typename Result::Sum;
     if constexpr (accepts_sparse_scalars<Exec, Sum, Alpha, Beta>()) {
-      const Call call(name);
+      const Call call(name, options);
       const auto formula =
           formula_of<Exec, Sum>(call, kind, Result::by_columns, alpha, beta, matrices...);
       CsrViews<Sum, typename Result::Index, typename Result::Offset, typename Result::Memory> views;
       SparseNumeric<Exec, Sum, SignedIndex<typename Result::Index>>::build(
-          call, exec, formula, views.target(options.base), options);
+          call, exec, formula, views.target(exec, options.base), options);
       return typename Result::Matrix(formula.rows(), formula.cols(), views.offsets, views.indices,
                                      rounded_values<typename Result::Value>(exec, views.values),
                                      options.base, Order::sorted);

@@ -67,7 +67,9 @@ struct Formula : FormulaPattern<Index> {
   struct Values {
     const Sum* as_stored;  ///< null if they need converting or conjugating
     MatrixFootprint footprint;
-    std::function<void(const Exec&, const SortedRows<Index>&, std::int64_t count, Sum*)> gather;
+    std::function<void(const Call&, const Exec&, const SortedRows<Index>&, std::int64_t count,
+                       Sum*)>
+        gather;
   };
 
   Scalar<Sum> alpha = {};
@@ -86,9 +88,10 @@ struct Formula : FormulaPattern<Index> {
     const bool conjugate = is_complex<Source> && this->terms.back().adaptors.reading.conjugate;
     const Sum* as_stored = nullptr;
     if constexpr (std::is_same_v<Source, Sum>) as_stored = conjugate ? nullptr : array.data;
-    values.push_back({as_stored, array.footprint(),
-                      [=](const Exec& exec, const SortedRows<Index>& rows, std::int64_t count,
-                          Sum* to) { rows.gather(exec, array, conjugate, count, to); }});
+    values.push_back(
+        {as_stored, array.footprint(),
+         [=](const Call& call, const Exec& exec, const SortedRows<Index>& rows, std::int64_t count,
+             Sum* to) { rows.gather(call, exec, array, conjugate, count, to); }});
   }
 };
 

@@ -16,8 +16,10 @@ template <class Sum, class Index>
 struct SparseOutput {
   PatternRef<Index> pattern;
   MatrixFootprint footprint;  ///< of its values
-  /// Calls its argument on the values as sums, and then stores them.
-  std::function<void(const std::function<void(Sum*)>&)> update;
+  /// Calls `write` on `count` values from `first` on, as sums, and then stores them.
+  std::function<void(std::int64_t first, std::int64_t count,
+                     const std::function<void(Sum*)>& write)>
+      update;
 };
 
 /// Each call waits.
@@ -37,8 +39,11 @@ class SparseNumeric {
                    const SparseOutput<Sum, Index>& c, const Options& options);
 
  private:
+  static Factor<Sum> zero() { return {Sum(0)}; }
+  static Factor<Sum> one() { return {Sum(1)}; }
+
   /// Readies the values of the terms that a scalar of 0 does not drop.
-  SparseNumeric(const Exec& exec, const Terms& terms, const Operands& formula,
+  SparseNumeric(const Call& call, const Exec& exec, const Terms& terms, const Operands& formula,
                 const Request& request, const Options& options);
 
   static void check_apart(const Call& call, const Operands& formula,
@@ -51,9 +56,9 @@ class SparseNumeric {
   /// Overwrites the values of a strictly sorted pattern with the formula's.
   void fill(const CsrPattern<Index>& c, Sum* values) const;
   /// On such a pattern, alpha A B + beta C. Unless that is a mask, beta is 0.
-  void multiply(Sum beta, const CsrPattern<Index>& c, Sum* values, bool is_mask) const;
-  void add(Sum alpha, const CsrRef<Sum, Index>& a, Sum beta, const CsrPattern<Index>& c,
-           Sum* values) const {
+  void multiply(Factor<Sum> beta, const CsrPattern<Index>& c, Sum* values, bool is_mask) const;
+  void add(Factor<Sum> alpha, const CsrRef<Sum, Index>& a, Factor<Sum> beta,
+           const CsrPattern<Index>& c, Sum* values) const {
     add_sampled(exec_, SampledSum<Sum, Index>{alpha, a, beta, c, values},
                 algorithm_ == Algorithm::cpu_rows);
   }
@@ -69,16 +74,16 @@ class SparseNumeric {
   Algorithm algorithm_;
   bool reproducible_;
   std::int64_t longest_row_;
-  Sum alpha_;
-  Sum beta_;
+  Factor<Sum> alpha_;
+  Factor<Sum> beta_;
   std::vector<CsrRef<Sum, Index>> terms_;
   std::vector<Array<Sum>> copies_;
 };
 
 template <class Exec, class Sum, class Index>
-SparseNumeric<Exec, Sum, Index>::SparseNumeric(const Exec& exec, const Terms& terms,
-                                               const Operands& formula, const Request& request,
-                                               const Options& options)
+SparseNumeric<Exec, Sum, Index>::SparseNumeric(const Call& call, const Exec& exec,
+                                               const Terms& terms, const Operands& formula,
+                                               const Request& request, const Options& options)
     : exec_(exec),
       formula_(formula),
       algorithm_(plain_algorithm<Exec>(request.native)),
@@ -90,11 +95,11 @@ SparseNumeric<Exec, Sum, Index>::SparseNumeric(const Exec& exec, const Terms& te
   for (std::size_t term = 0; term < formula.terms.size(); ++term) {
     const SortedRows<Index>& rows = terms.rows(term);
     CsrRef<Sum, Index> a{terms.pattern(formula, term), nullptr};
-    if ((term == under_beta ? beta_ : alpha_) != Sum(0)) {
+    if (!(term == under_beta ? beta_ : alpha_).is_zero()) {
       a.values = formula.values[term].as_stored;
       if (a.values == nullptr || !rows.is_source()) {
         copies_.push_back(allocate<Sum>("spalier::spgemm::operand", exec, a.nnz));
-        formula.values[term].gather(exec, rows, a.nnz, copies_.back().data());
+        formula.values[term].gather(call, exec, rows, a.nnz, copies_.back().data());
         a.values = copies_.back().data();
       }
     }
@@ -113,7 +118,7 @@ void SparseNumeric<Exec, Sum, Index>::build(const Call& call, const Exec& exec,
                                   is_product ? Operation::spgemm : Operation::sparse_sum);
   if (call.wants_replay()) replay_formula(call, exec, formula);
   const Terms terms(call, exec, formula, Hash::skip);
-  const SparseNumeric numeric(exec, terms, formula, request, options);
+  const SparseNumeric numeric(call, exec, terms, formula, request, options);
 
   Refusal refusal =
       is_product ? request.reason_to_stay_native(&VendorFacts::preferred_spgemm) : nullptr;
@@ -141,20 +146,27 @@ void SparseNumeric<Exec, Sum, Index>::build_by_vendor(
     [[maybe_unused]] const CsrTarget<Sum, Index>& target) const {
   if constexpr (Vendor<Exec>::exists && sizeof(Index) == 4) {
     const bool has_addend = terms_.size() > 2;
+    CsrArrays<Sum, Index> arrays{};
+    const auto place = ResultPlace<Index>::of(call, exec_, target, arrays);
+    Terms::check_lower_bound(exec_, {factor(0), factor(1)}, place);
     CsrViews<Sum, Index, Index, typename Exec::memory_space> apart;
     const Compressed<Sum, Index> product = vendor_sparse_product(
-        call, exec_, *request.vendor, request.vendor_algorithm, alpha_, factor(0), factor(1),
-        has_addend ? apart.target(Base::zero) : target, [&](const VendorAlgorithm& algorithm) {
+        call, exec_, *request.vendor, request.vendor_algorithm, factor(0), factor(1),
+        has_addend ? apart.target(exec_, Base::zero) : target,
+        [&](const VendorAlgorithm& algorithm) {
           trace(call, formula_,
                 [&] { return join(request.vendor->facts().name, ", ", algorithm.name); });
         });
-    if (!has_addend) return;
-    CsrArrays<Sum, Index> arrays{};
-    const CsrPattern<Index> c = Terms::unite(exec_, product.csr, terms_[2], algorithm_,
-                                             ResultPlace<Index>::of(call, exec_, target, arrays));
+    if (!has_addend) {
+      // The values are the target's own.
+      if (!alpha_.is_one())
+        add(zero(), {}, alpha_, product.csr, const_cast<Sum*>(product.csr.values));
+      return fence(exec_, "spalier::spgemm");
+    }
+    const CsrPattern<Index> c = Terms::unite(exec_, product.csr, terms_[2], algorithm_, place);
     target.allocate_values(arrays, c.nnz);
-    add(Sum(1), product.csr, Sum(0), c, arrays.values);
-    if (beta_ != Sum(0)) add(beta_, terms_[2], Sum(1), c, arrays.values);
+    add(alpha_, product.csr, zero(), c, arrays.values);
+    if (!beta_.is_zero()) add(beta_, terms_[2], one(), c, arrays.values);
     fence(exec_, "spalier::spgemm");
   }
 }
@@ -169,15 +181,16 @@ void SparseNumeric<Exec, Sum, Index>::refill(const Call& call, const Exec& exec,
   check_apart(call, formula, c);
   terms.check_same(call, exec, formula);
   // The plan keeps its arrays alive, and they are const.
-  if (!c.pattern.is_same_as(result)) {
-    check_same_pattern(call, exec, c.pattern, result,
-                       PatternCheck<Exec, Index>::run(call, exec, result, Hash::compute).hash,
-                       "the plan", "C", "result");
-  }
+  const std::int64_t first =
+      c.pattern.is_same_as(result)
+          ? 0
+          : check_same_pattern(call, exec, c.pattern, result,
+                               PatternCheck<Exec, Index>::run(call, exec, result, Hash::compute),
+                               "the plan", "C", Slots::any);
   if (call.wants_replay()) replay_formula(call, exec, formula);
   trace_native(call, formula, request);
-  const SparseNumeric numeric(exec, terms, formula, request, options);
-  c.update([&](Sum* values) { numeric.fill(c.pattern.compressed(), values); });
+  const SparseNumeric numeric(call, exec, terms, formula, request, options);
+  c.update(first, result.nnz, [&](Sum* values) { numeric.fill(result.compressed(), values); });
 }
 
 template <class Exec, class Sum, class Index>
@@ -190,22 +203,26 @@ void SparseNumeric<Exec, Sum, Index>::mask(const Call& call, const Exec& exec,
   const Request request = resolve(call, options, facts_of<Exec>(), Operation::sparse_sum);
   check_apart(call, formula, c);
   const Terms terms(call, exec, formula, Hash::skip);
-  const SortedRows<Index> sorted(exec, c.pattern, check_operand(call, exec, c.pattern, "C"), {});
+  const PatternFacts facts = check_operand(call, exec, c.pattern, "C");
   trace_native(call, formula, request);
-  const SparseNumeric numeric(exec, terms, formula, request, options);
+  const SparseNumeric numeric(call, exec, terms, formula, request, options);
 
-  const CsrPattern<Index> stored = c.pattern.compressed();
-  const CsrPattern<Index> distinct = sorted.pattern(c.pattern);
+  if (facts.entries == 0) return;
+  const Listing<Index> window = Lister<Exec, Index>::as_stored(exec, c.pattern, facts);
+  const CsrPattern<Index>& stored = window.pattern;
+  const SortedRows<Index> sorted(exec, as_pattern_ref(stored), {0, facts.sorted, facts.entries},
+                                 {});
+  const CsrPattern<Index> distinct = sorted.pattern(as_pattern_ref(stored));
   const auto apart =
       allocate<Sum>("spalier::spgemm::masked", exec, sorted.is_source() ? 0 : distinct.nnz);
-  c.update([&](Sum* values) {
+  c.update(facts.first, facts.entries, [&](Sum* values) {
     if (sorted.is_source()) {
       numeric.multiply(numeric.beta_, stored, values, true);
     } else {
-      numeric.multiply(Sum(0), distinct, apart.data(), true);
+      numeric.multiply(zero(), distinct, apart.data(), true);
       add_sampled(
           exec,
-          SampledSum<Sum, Index>{Sum(1), {distinct, apart.data()}, numeric.beta_, stored, values},
+          SampledSum<Sum, Index>{one(), {distinct, apart.data()}, numeric.beta_, stored, values},
           false);
     }
     fence(exec, "spalier::spgemm_masked");
@@ -217,20 +234,20 @@ void SparseNumeric<Exec, Sum, Index>::fill(const CsrPattern<Index>& c, Sum* valu
   const CsrRef<Sum, Index> nothing{{c.rows, c.cols, 0, {}}};
   const bool is_sum = formula_.kind == FormulaShape::Kind::sum;
   if (is_sum) {
-    add(alpha_, alpha_ == Sum(0) ? nothing : terms_[0], Sum(0), c, values);
+    add(alpha_, alpha_.is_zero() ? nothing : terms_[0], zero(), c, values);
   } else {
-    multiply(Sum(0), c, values, false);
+    multiply(zero(), c, values, false);
   }
-  if ((is_sum || terms_.size() > 2) && beta_ != Sum(0))
-    add(beta_, terms_.back(), Sum(1), c, values);
+  if ((is_sum || terms_.size() > 2) && !beta_.is_zero())
+    add(beta_, terms_.back(), one(), c, values);
   fence(exec_, "spalier::spgemm::values");
 }
 
 template <class Exec, class Sum, class Index>
-void SparseNumeric<Exec, Sum, Index>::multiply(Sum beta, const CsrPattern<Index>& c, Sum* values,
-                                               bool is_mask) const {
-  if (alpha_ == Sum(0) || factor(0).nnz == 0 || factor(1).nnz == 0 || c.nnz == 0)
-    return add(Sum(0), {{c.rows, c.cols, 0, {}}}, beta, c, values);
+void SparseNumeric<Exec, Sum, Index>::multiply(Factor<Sum> beta, const CsrPattern<Index>& c,
+                                               Sum* values, bool is_mask) const {
+  if (alpha_.is_zero() || factor(0).nnz == 0 || factor(1).nnz == 0 || c.nnz == 0)
+    return add(zero(), {{c.rows, c.cols, 0, {}}}, beta, c, values);
   const SampledProduct<Sum, Index> product{alpha_, factor(0), factor(1), beta, c, values, is_mask};
   if constexpr (is_cpu<Exec>) {
     if (algorithm_ == Algorithm::cpu_rows) return cpu_sampled_product(exec_, product);

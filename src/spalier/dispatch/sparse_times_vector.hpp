@@ -7,7 +7,9 @@
 #include <spalier/dispatch/sparse_formula.hpp>
 #include <spalier/native/check/vector.hpp>
 #include <spalier/native/convert/target.hpp>
+#include <spalier/native/pattern/occupied_rows.hpp>
 #include <spalier/native/spgemm/vector_terms.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -22,15 +24,25 @@ struct SparseTimesVector {
                   const Options& options);
 
  private:
-  /// Unchecked, if they are the source's own.
+  /// Unchecked, if they are the source's own. Where only some are listed, `ranks` gets the number
+  /// of each of v's indices among them.
   static Listing<Index> list_columns(const Call& call, const Exec& exec, const PatternRef<Index>& a,
-                                     const Adaptors& adaptors) {
+                                     const Adaptors& adaptors, const VectorPattern<Index>& v,
+                                     Array<Index>& ranks) {
     const Adaptors turned = adaptors.transposed();
     if (a.format == (turned.reading.transpose ? Format::csc : Format::csr) && !turned.triangle &&
         !settings().check)
       return {a.compressed()};
-    return Lister<Exec, Index>::list_in_order(exec, a, check_operand(call, exec, a, "A"),
-                                              turned.reading.transpose, turned.triangle);
+    const PatternFacts facts = check_operand(call, exec, a, "A");
+    if (!is_hypersparse(turned.reading.transpose ? a.cols : a.rows, facts.entries + v.nnz) ||
+        turned.has_unit_diagonal())
+      return Lister<Exec, Index>::list_in_order(exec, a, facts, turned.reading.transpose,
+                                                turned.triangle);
+    const OccupiedRows<Exec, Index> occupied(exec, a, facts, turned, {v.indices, v.nnz, v.base});
+    ranks = allocate<Index>("spalier::spmspv::ranks", exec, v.nnz);
+    rank_among(exec, occupied.rows(), v.indices, v.nnz, v.base, ranks.data());
+    fence(exec, "spalier::spmspv");
+    return occupied.listing();
   }
 };
 
@@ -50,15 +62,17 @@ void SparseTimesVector<Exec, Value, Entry, Index>::run(
                 ": native");
   });
   VectorCheck<Exec, Index>::run(call, exec, v);
-  const Listing<Index> listing = list_columns(call, exec, a, adaptors);
+  Array<Index> ranks;
+  const Listing<Index> listing = list_columns(call, exec, a, adaptors, v, ranks);
+  VectorRef<const Entry, Index> listed = v;
+  if (ranks.size() > 0) listed.indices = ranks.data();
   const CsrPattern<Index>& columns = listing.pattern;
 
   using Measure = MeasureColumns<Index>;
   // Two offsets of the row of terms follow.
   const auto first_terms = allocate<std::int64_t>("spalier::spmspv::first_terms", exec, v.nnz + 3);
-  typename Measure::value_type measured;
-  Kokkos::parallel_scan("spalier::spmspv::measure", Range<Exec>(exec, 0, v.nnz + 1),
-                        Measure{columns, v, first_terms.data()}, measured);
+  const auto measured = scan("spalier::spmspv::measure", exec, v.nnz + 1,
+                             Measure{columns, listed, first_terms.data()});
   // What is wrong in a column that v names is wrong in A, whose own check says where.
   if (measured[Measure::faults] > 0) check_operand(call, exec, a, "A");
   const std::int64_t count = measured[Measure::terms];
@@ -68,10 +82,11 @@ void SparseTimesVector<Exec, Value, Entry, Index>::run(
       {a.value_array(), listing.origins.reader(), adaptors.reading.conjugate},
       {},
       adaptors.has_unit_diagonal() ? a.nnz : -1};
-  walk_rows("spalier::spmspv::terms", exec,
-            CsrPattern<Index>{v.nnz, shape.rows(), count, {first_terms.data(), true}},
-            WriteTerms<Sum, Value, Entry, Index>{value_on_host(exec, alpha), columns, values, v,
-                                                 first_terms.data(), rows.data(), terms.data()});
+  walk_rows(
+      "spalier::spmspv::terms", exec,
+      CsrPattern<Index>{v.nnz, shape.rows(), count, {first_terms.data(), true}},
+      WriteTerms<Sum, Value, Entry, Index>{value_on_host(exec, alpha), columns, values, listed,
+                                           first_terms.data(), rows.data(), terms.data()});
 
   const PositionWriter ends{first_terms.data() + v.nnz + 1, true, columns.base()};
   for_each("spalier::spmspv::offsets", exec, 2, WriteOneLine{count, ends});

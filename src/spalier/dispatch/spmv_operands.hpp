@@ -42,7 +42,7 @@ std::string describe_operands(const Ops& ops) {
 /// Whether the host can tell that the result is beta z alone.
 template <class Ops>
 bool is_scaling_only(std::int64_t nnz, const Ops& ops) {
-  return nnz == 0 || (ops.alpha.on_host() && ops.alpha_is_zero());
+  return nnz == 0 || ops.alpha.is_known_zero();
 }
 
 }  // namespace spalier::detail

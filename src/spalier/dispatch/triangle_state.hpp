@@ -15,7 +15,7 @@ namespace spalier::detail {
 template <class Exec, class Value, class Index>
 struct TriangleState {
   Outline source;  ///< as it was stored
-  std::uint64_t hash = 0;
+  PatternFacts facts;
   Selection selection;
   bool with_transpose = false;
   /// The triangle, then its transpose if that is kept. None if there are no rows.
@@ -92,7 +92,7 @@ auto TriangleSetup<Exec, Value, Index, Source>::prepare(const Exec& exec,
                                                         const Adaptors& adaptors,
                                                         const Options& options)
     -> std::shared_ptr<State> {
-  const Call call("prepare");
+  const Call call("prepare", options);
   check_columns(call, options);
   check_solvable(call, *adaptors.triangle);
   const Request request = resolve(call, options, facts_of<Exec>(), Operation::solve);
@@ -117,7 +117,7 @@ auto TriangleSetup<Exec, Value, Index, Source>::build(const Call& call, const Ex
                                                       const Options& options)
     -> std::shared_ptr<State> {
   auto state =
-      std::make_shared<State>(State{a, facts.hash, *adaptors.triangle, options.with_transpose, {}});
+      std::make_shared<State>(State{a, facts, *adaptors.triangle, options.with_transpose, {}});
   const int sides = state->rows() == 0 ? 0 : options.with_transpose ? 2 : 1;
   for (int number = 0; number < sides; ++number) {
     SortedTriangle<Exec, Index> triangle(exec, a, facts,
@@ -134,7 +134,7 @@ template <class Exec, class Value, class Index, class Source>
 void TriangleSetup<Exec, Value, Index, Source>::update(const Call& call, const Exec& exec,
                                                        State& state,
                                                        const MatrixRef<Source, Index>& a) {
-  check_same_pattern(call, exec, a, state.source, state.hash, "the prepared matrix");
+  check_same_pattern(call, exec, a, state.source, state.facts, "the prepared matrix");
   update(call, exec, state, a.value_array());
 }
 
@@ -159,7 +159,7 @@ void TriangleSetup<Exec, Value, Index, Source>::check_values(
     const SortedTriangle<Exec, Index>& triangle, const StridedMatrix<const Source>& array) {
   const TrianglePattern<Index> t = triangle.pattern();
   const MergedValues<Value, Source> values = triangle.template values<Value>(array);
-  check_fits(call, source, first_overflow(exec, values, t.stored.nnz, source.nnz), kind_of<Value>);
+  check_range(call, exec, values, t.stored.nnz, source, t.stored.nnz);
   check_pivots(call, exec, t.size(), PivotsOfTriangle<Value, Index, Source>{t, values});
 }
 

@@ -48,7 +48,7 @@ template <class Value, class Index, class Ops>
 Refusal refusal_of_spmm(const VendorFacts& vendor, const BatchRef<Value, Index>& a, Reading reading,
                         const Ops& ops, bool reproducible, const VendorAlgorithm*& algorithm) {
   for (const Refusal refusal : {refusal_of_types(has_one_type<Value, typename Ops::OfColumn>),
-                                refusal_of_members(vendor, a, reading),
+                                refusal_of_alpha(ops.alpha), refusal_of_members(vendor, a, reading),
                                 refusal_of_batch(vendor, ops.b), refusal_of_batch(vendor, ops.c)}) {
     if (refusal != nullptr) return refusal;
   }
@@ -92,9 +92,9 @@ template <class Value, class Index, class Ops>
 Refusal refusal_of_sddmm(const VendorFacts& vendor, const BatchRef<Value, Index>& s, const Ops& ops,
                          bool reproducible, const VendorAlgorithm*& algorithm) {
   if (ops.conjugate_x || ops.conjugate_sums) return "it cannot conjugate a factor";
-  for (const Refusal refusal :
-       {refusal_of_types(is_of_one_type<Ops>), refusal_of_members(vendor, s, {}),
-        refusal_of_batch(vendor, ops.x), refusal_of_batch(vendor, ops.y)}) {
+  for (const Refusal refusal : {refusal_of_types(is_of_one_type<Ops>), refusal_of_alpha(ops.alpha),
+                                refusal_of_members(vendor, s, {}), refusal_of_batch(vendor, ops.x),
+                                refusal_of_batch(vendor, ops.y)}) {
     if (refusal != nullptr) return refusal;
   }
   return choose_sddmm_algorithm(vendor, vendor_member(s, 0), ops.inner, reproducible, algorithm);

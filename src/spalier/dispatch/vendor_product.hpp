@@ -9,8 +9,15 @@ namespace spalier::detail {
 template <class Value, class Ops>
 inline constexpr bool has_one_type = std::is_same_v<Ops, Operands<Value, Value, Value, Value>>;
 
+/// Where beta has a scale, a native kernel applies it.
+template <class Sum>
+Refusal refusal_of_alpha(const Scalar<Sum>& alpha) {
+  return alpha.fits_the_sums() ? nullptr : "alpha may lie beyond the range of the values' type";
+}
+
 template <class Value, class Ops>
 Refusal refusal_of_operands(const VendorFacts& vendor, const Ops& ops) {
+  if (const Refusal refusal = refusal_of_alpha(ops.alpha)) return refusal;
   return refusal_of_vectors(vendor, has_one_type<Value, Ops>, ops.x.footprint(), ops.y.footprint());
 }
 
@@ -25,7 +32,7 @@ struct StageScalars {
   Value* staged;
 
   KOKKOS_FUNCTION void operator()(std::int64_t /*item*/) const {
-    staged[0] = alpha.get();
+    staged[0] = alpha.get().value;
     staged[1] = Value(1);
   }
 };
@@ -48,10 +55,10 @@ std::int64_t vendor_buffer_bytes(const VendorSpmv& product, void* handle, const 
                                     {{&one, &one, false}, x, y}, nullptr);
 }
 
-/// Whether the vendor can be left to apply beta to an output that may hold NaN.
+/// Whether the vendor can be left to apply beta.
 template <class Value>
 bool applies_safely(const VendorFacts& vendor, const Scalar<Value>& beta) {
-  return !vendor.multiplies_by_zero_beta || (beta.on_host() && beta.value != Value(0));
+  return beta.fits_the_sums() && (!vendor.misapplies_beta || beta.is_known_one());
 }
 
 /// Calls run(the scalars for the vendor). Where that cannot apply beta, scale() does so first.
@@ -75,8 +82,7 @@ void with_vendor_scalars(const Exec& exec, const Scalar<Value>& alpha, const Sca
 template <class Exec, class Value>
 void vendor_product(const Exec& exec, const VendorSpmv& product, void* handle,
                     const OperandsFor<Value, Value>& ops, unsigned char* buffer) {
-  const bool vendor_scales =
-      ops.in_place() && (!product.is_transposed() || applies_safely(product.vendor(), ops.beta));
+  const bool vendor_scales = ops.in_place() && applies_safely(product.vendor(), ops.beta);
   with_vendor_scalars(
       exec, ops.alpha, ops.beta, vendor_scales, [&] { scale_output(exec, ops); },
       reinterpret_cast<Value*>(buffer),

@@ -1,4 +1,4 @@
-// alpha A B by a vendor, which gets copies of its own. So it takes every base, alignment and type
+// A B by a vendor, which gets copies of its own. So it takes every base, alignment and type
 // of offsets.
 #pragma once
 
@@ -33,8 +33,7 @@ class VendorFactor {
 template <class Exec, class Sum, class Index>
 Compressed<Sum, Index> vendor_sparse_product(
     const Call& call, const Exec& exec, const VendorLibrary& library, const VendorAlgorithm* asked,
-    Sum alpha, const CsrRef<Sum, Index>& a, const CsrRef<Sum, Index>& b,
-    const CsrTarget<Sum, Index>& target,
+    const CsrRef<Sum, Index>& a, const CsrRef<Sum, Index>& b, const CsrTarget<Sum, Index>& target,
     const std::function<void(const VendorAlgorithm&)>& trying) {
   const VendorFactor<Sum, Index> first(exec, a);
   const VendorFactor<Sum, Index> second(exec, b);
@@ -42,10 +41,10 @@ Compressed<Sum, Index> vendor_sparse_product(
       allocate_zeros<std::int32_t>("spalier::spgemm::vendor_offsets", exec, a.rows + 1);
   CsrArrays<Sum, Index> arrays{};
   std::int64_t entries = 0;
-  const Sum factor = alpha == Sum(0) ? Sum(1) : alpha;
+  const Sum one(1);
   const VendorSpgemm product{first.matrix(),
                              second.matrix(),
-                             &factor,
+                             &one,
                              offsets.data(),
                              [&](std::int64_t bytes) {
                                return allocate<unsigned char>("spalier::spgemm::vendor_buffer",

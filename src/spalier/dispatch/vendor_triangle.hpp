@@ -3,6 +3,7 @@
 // conjugation.
 #pragma once
 
+#include <spalier/core/per_instance.hpp>
 #include <spalier/native/pattern/csr_copy.hpp>
 #include <spalier/native/solve/staging.hpp>
 #include <spalier/native/solve/triangle_pattern.hpp>
@@ -21,26 +22,80 @@ class VendorTriangle {
                  const TrianglePattern<Index>& t, int columns)
       : library_(&library),
         pattern_(exec, Listing<Index>{t.stored}),
-        values_(allocate<Value>("spalier::solve::vendor_values", exec, t.stored.nnz)) {
-    const int widest = min(columns, widest_vendor_panel);
-    b_ = allocate_zeros<Value>("spalier::solve::vendor_b", exec, t.size() * widest);
-    x_ = allocate_zeros<Value>("spalier::solve::vendor_x", exec, t.size() * widest);
-    const VendorMatrix matrix = as_vendor_matrix(
-        MatrixRef<Value, Index>{as_pattern_ref(pattern_.pattern()), values_.data()});
-    for (const int width : {1, widest}) {
-      if (!solvers_.empty() && width == 1) break;
-      const VendorSystem system{matrix, t.upper, algorithm.code, width, b_.data(), x_.data()};
-      solvers_.push_back(Solver{width, {}, library.solver(system)});
-    }
+        values_(allocate<Value>("spalier::solve::vendor_values", exec, t.stored.nnz)),
+        upper_(t.upper),
+        algorithm_(algorithm.code),
+        widest_(min(columns, widest_vendor_panel)),
+        analyses_(exec) {
+    analyses_.first() = unanalysed(exec);
   }
 
-  /// A vendor's analysis depends on the values.
+  /// A vendor's analysis depends on the values, so this renews that of every instance.
   template <class Source>
   void fill(const Exec& exec, const MergedValues<Value, Source>& source) {
     for_each("spalier::solve::vendor_fill", exec, values_.size(),
              SumRepeats<Value, Source>{source, values_.data()});
+    analyses_.for_each_item([&](Analysis& analysis) { analyse(exec, analysis); });
+  }
+
+  /// The sums are of the matrix's type.
+  template <class Ops>
+  void solve(const Exec& exec, const Ops& ops) const {
+    const auto mine = analyses_.on(exec);
+    if (mine->solvers.empty()) {
+      Analysis fresh = unanalysed(exec);
+      analyse(exec, fresh);
+      *mine = std::move(fresh);
+    }
+    const Solver& chosen = ops.x.cols == 1 ? mine->solvers.front() : mine->solvers.back();
     with_vendor_handle(exec, *library_, [&](void* handle) {
-      for (Solver& each : solvers_) {
+      for (std::int64_t first = 0; first < ops.x.cols; first += chosen.width) {
+        solve_panel(exec, ops, {mine->b.data(), first, chosen.width}, mine->x.data(),
+                    [&] { chosen.solver->solve(handle); });
+      }
+    });
+  }
+
+  std::int64_t bytes() const { return pattern_.bytes() + values_.bytes() + analyses_.bytes(); }
+
+ private:
+  struct Solver {
+    int width;
+    Array<unsigned char> buffer;
+    std::shared_ptr<VendorSolver> solver;
+  };
+
+  /// A solve writes to all of it.
+  struct Analysis {
+    Array<Value> b;
+    Array<Value> x;
+    std::vector<Solver> solvers;
+
+    std::int64_t bytes() const {
+      std::int64_t total = b.bytes() + x.bytes();
+      for (const Solver& each : solvers) total += each.buffer.bytes();
+      return total;
+    }
+  };
+
+  Analysis unanalysed(const Exec& exec) const {
+    const std::int64_t size = pattern_.pattern().rows * widest_;
+    Analysis fresh{allocate_zeros<Value>("spalier::solve::vendor_b", exec, size),
+                   allocate_zeros<Value>("spalier::solve::vendor_x", exec, size),
+                   {}};
+    const VendorMatrix matrix = as_vendor_matrix(
+        MatrixRef<Value, Index>{as_pattern_ref(pattern_.pattern()), values_.data()});
+    for (const int width : {1, widest_}) {
+      if (!fresh.solvers.empty() && width == 1) break;
+      const VendorSystem system{matrix, upper_, algorithm_, width, fresh.b.data(), fresh.x.data()};
+      fresh.solvers.push_back(Solver{width, {}, library_->solver(system)});
+    }
+    return fresh;
+  }
+
+  void analyse(const Exec& exec, Analysis& analysis) const {
+    with_vendor_handle(exec, *library_, [&](void* handle) {
+      for (Solver& each : analysis.solvers) {
         if (each.buffer.size() > 0 && each.solver->update_values(handle)) continue;
         const std::int64_t bytes = max<std::int64_t>(1, each.solver->begin_analysis(handle));
         if (bytes > each.buffer.size())
@@ -50,37 +105,13 @@ class VendorTriangle {
     });
   }
 
-  /// The sums are of the matrix's type.
-  template <class Ops>
-  void solve(const Exec& exec, const Ops& ops) const {
-    const Solver& chosen = ops.x.cols == 1 ? solvers_.front() : solvers_.back();
-    with_vendor_handle(exec, *library_, [&](void* handle) {
-      for (std::int64_t first = 0; first < ops.x.cols; first += chosen.width) {
-        solve_panel(exec, ops, {b_.data(), first, chosen.width}, x_.data(),
-                    [&] { chosen.solver->solve(handle); });
-      }
-    });
-  }
-
-  std::int64_t bytes() const {
-    std::int64_t total = pattern_.bytes() + values_.bytes() + b_.bytes() + x_.bytes();
-    for (const Solver& each : solvers_) total += each.buffer.bytes();
-    return total;
-  }
-
- private:
-  struct Solver {
-    int width;
-    Array<unsigned char> buffer;
-    std::shared_ptr<VendorSolver> solver;
-  };
-
   const VendorLibrary* library_;
   CsrCopy<Index> pattern_;
   Array<Value> values_;
-  Array<Value> b_;
-  Array<Value> x_;
-  std::vector<Solver> solvers_;
+  bool upper_;
+  int algorithm_;
+  int widest_;
+  PerInstance<Analysis> analyses_;
 };
 
 }  // namespace spalier::detail

@@ -30,7 +30,7 @@ class BatchedCsrMatrix : public detail::Storage<Value, Index, Offset, MemorySpac
   BatchedCsrMatrix(std::int64_t rows, std::int64_t cols, const Offsets& offsets,
                    const Indices& indices, const Values& values, Base base = Base::zero,
                    Order order = Order::unknown)
-      : BatchedCsrMatrix::Storage(rows, cols, base, order),
+      : BatchedCsrMatrix::Storage(name, rows, cols, base, order),
         shares_pattern_(detail::view_rank<Offsets>() == 1),
         values_(detail::share_array<ValuesView>(name, "values", values)) {
     constexpr bool one = detail::is_array_for<Line<const Offset>, Offsets>() &&
@@ -45,8 +45,8 @@ class BatchedCsrMatrix : public detail::Storage<Value, Index, Offset, MemorySpac
       offsets_ = detail::share_array<Line<const Offset>>(name, "offsets", offsets);
       indices_ = detail::share_array<Line<const Index>>(name, "indices", indices);
     } else if constexpr (each) {
-      batched_offsets_ = offsets;
-      batched_indices_ = indices;
+      batched_offsets_ = detail::share_array<Table<const Offset>>(name, "offsets", offsets);
+      batched_indices_ = detail::share_array<Table<const Index>>(name, "indices", indices);
     }
     check();
   }
@@ -110,7 +110,7 @@ class BatchedCsrMatrix : public detail::Storage<Value, Index, Offset, MemorySpac
 
   void check() const {
     using detail::extent_of;
-    detail::check_shape(name, this->rows(), this->cols(), nnz(), detail::max_index<Index>);
+    detail::check_shape(name, this->rows(), this->cols(), 0, detail::max_index<Index>);
     detail::check_batch(batch_size(), shares_pattern_, batched_offsets_.size() > 0 || nnz() > 0,
                         extent_of(batched_offsets_), extent_of(batched_indices_));
     detail::check_lengths(name, "indices",

@@ -23,7 +23,7 @@ class CooMatrix : public detail::Storage<Value, Index, Index, MemorySpace> {
   template <class Rows, class Cols, class Values>
   CooMatrix(std::int64_t rows, std::int64_t cols, const Rows& row_indices, const Cols& col_indices,
             const Values& values, Base base = Base::zero, Order order = Order::unknown)
-      : CooMatrix::Storage(rows, cols, base, order),
+      : CooMatrix::Storage("CooMatrix", rows, cols, base, order),
         row_indices_(detail::share_array<IndicesView>("CooMatrix", "row_indices", row_indices)),
         col_indices_(detail::share_array<IndicesView>("CooMatrix", "col_indices", col_indices)),
         values_(detail::share_array<ValuesView>("CooMatrix", "values", values)) {

@@ -26,7 +26,7 @@ class EllMatrix : public detail::Storage<Value, Index, Index, MemorySpace> {
   template <class Indices, class Values>
   EllMatrix(std::int64_t rows, std::int64_t cols, const Indices& indices, const Values& values,
             Base base = Base::zero, Order order = Order::unknown)
-      : EllMatrix::Storage(rows, cols, base, order),
+      : EllMatrix::Storage("EllMatrix", rows, cols, base, order),
         indices_(detail::share_array<IndicesView>("EllMatrix", "indices", indices)),
         values_(detail::share_array<ValuesView>("EllMatrix", "values", values)) {
     static_assert(

@@ -22,13 +22,21 @@ constexpr const char* name_of(Format format) {
   return names[static_cast<int>(format)];
 }
 
+/// Whether an array with an item for each of `lines` would outweigh all the work on the entries.
+constexpr bool is_hypersparse(std::int64_t lines, std::int64_t entries) {
+  return lines > 4096 && lines / 32 > entries;
+}
+
 /// The matrix as its user sees it: a CSC matrix's rows are its rows.
 struct Outline {
   Format format = Format::csr;
   std::int64_t rows = 0;
   std::int64_t cols = 0;
-  std::int64_t nnz = 0;  ///< stored values, ELL's padding included
+  std::int64_t nnz = 0;  ///< slots for values: ELL's padding counts, as do those outside a window
   Block block = {};
+
+  /// As many as the host can tell without reading an array.
+  std::int64_t most_entries() const { return rows == 0 || cols == 0 ? 0 : nnz; }
 
   /// Whether the arrays are those of the transpose in CSR.
   bool is_flipped() const { return format == Format::csc; }

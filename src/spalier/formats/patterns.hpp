@@ -7,6 +7,8 @@
 
 namespace spalier::detail {
 
+/// The offsets of a caller's matrix may cover only a window of its `nnz` slots. Those of a Listing,
+/// and of all that is built from one, cover them all.
 template <class Index>
 struct CsrPattern {
   std::int64_t rows = 0;
@@ -16,6 +18,9 @@ struct CsrPattern {
   const Index* indices = nullptr;
 
   KOKKOS_FORCEINLINE_FUNCTION int base() const { return offsets.base; }
+
+  /// It must have offsets.
+  KOKKOS_FORCEINLINE_FUNCTION SlotRange window() const { return {offsets[0], offsets[rows]}; }
 
   /// Counts from 0, whatever the base.
   KOKKOS_FORCEINLINE_FUNCTION Index column(std::int64_t entry) const {

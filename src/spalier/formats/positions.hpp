@@ -38,6 +38,29 @@ struct Positions {
   }
 };
 
+/// The slots [begin, end) of a matrix's arrays that its offsets cover. The others are no part of
+/// it.
+struct SlotRange {
+  std::int64_t begin;
+  std::int64_t end;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return end - begin; }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_within(std::int64_t slots) const {
+    return begin >= 0 && begin <= end && end <= slots;
+  }
+};
+
+/// Waits.
+template <class Exec>
+std::int64_t read_position(const Exec& exec, const Positions& positions, std::int64_t i) {
+  if (is_cpu<Exec>) return positions[i];
+  const void* const address = positions.from(i).data;
+  const std::uint64_t stored = positions.wide
+                                   ? read_on_host(exec, static_cast<const std::uint64_t*>(address))
+                                   : read_on_host(exec, static_cast<const std::uint32_t*>(address));
+  return static_cast<std::int64_t>(stored - positions.base);
+}
+
 /// The offsets of lines whose items each stand for `scale` entries. Without positions, every line
 /// has one item.
 struct LineOffsets {
@@ -72,8 +95,11 @@ struct PositionWriter {
 struct CopyPositions {
   Positions from;
   PositionWriter to;
+  std::int64_t origin = 0;  ///< the position that becomes 0
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { to.set(i, from.empty() ? 0 : from[i]); }
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    to.set(i, from.empty() ? 0 : from[i] - origin);
+  }
 };
 
 /// The two offsets of a single line that holds all entries.

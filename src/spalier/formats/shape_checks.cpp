@@ -47,7 +47,7 @@ void check_block(const char* name, Block block) {
 void check_bsr_shape(std::int64_t block_rows, std::int64_t block_cols, Block block,
                      std::int64_t blocks, std::int64_t values, std::int64_t most_index) {
   check_block("BsrMatrix", block);
-  check_shape("BsrMatrix", block_rows, block_cols, blocks, most_index);
+  check_shape("BsrMatrix", block_rows, block_cols, 0, most_index);
   if (block_rows > most_index / block.height || block_cols > most_index / block.width) {
     fail(ErrorCode::overflow, "BsrMatrix: ", block_rows, " x ", block_cols, " blocks of ",
          block.height, " x ", block.width, " are beyond the index type, which reaches ",

@@ -16,14 +16,14 @@ class SparseVector : public detail::Storage<Value, Index, Index, MemorySpace> {
   using ValuesView = Kokkos::View<Value*, typename MemorySpace::memory_space>;
 
   /// A vector of size 0.
-  SparseVector() : SparseVector::Storage(0, 1, Base::zero, Order::unknown) {}
+  SparseVector() : SparseVector::Storage("SparseVector", 0, 1, Base::zero, Order::unknown) {}
 
   /// Needs as many indices as values. Throws `invalid_size` or `overflow` on the lengths;
   /// `validate` checks the contents. Does not wait.
   template <class Indices, class Values>
   SparseVector(std::int64_t size, const Indices& indices, const Values& values,
                Base base = Base::zero, Order order = Order::unknown)
-      : SparseVector::Storage(size, 1, base, order),
+      : SparseVector::Storage("SparseVector", size, 1, base, order),
         indices_(detail::share_array<IndicesView>("SparseVector", "indices", indices)),
         values_(detail::share_array<ValuesView>("SparseVector", "values", values)) {
     static_assert(

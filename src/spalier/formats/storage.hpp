@@ -1,7 +1,7 @@
 // What all formats have in common: their types, their shape, and how they share a caller's Views.
 #pragma once
 
-#include <spalier/core/error.hpp>
+#include <spalier/core/dense.hpp>
 #include <spalier/formats/shape_checks.hpp>
 
 namespace spalier::detail {
@@ -22,15 +22,18 @@ constexpr bool is_array_for() {
   }
 }
 
-/// Shares `view` as a To. Throws if the elements of a rank-1 View are not adjacent.
+/// Shares `view` as a To. Throws as check_view does, and if the elements of a rank-1 View are not
+/// adjacent.
 template <class To, class From>
 To share_array([[maybe_unused]] const char* format, [[maybe_unused]] const char* name,
                const From& view) {
   if constexpr (!is_array_for<To, From>()) {
     return To();  // the format's constructor has stopped compilation
   } else if constexpr (view_rank<To>() == 2) {
+    check_view(format, name, view);
     return To(view);
   } else {
+    check_view(format, name, view);
     if (view.extent(0) == 0) return To();
     if (view.stride(0) == 1) return To(view);
     fail(ErrorCode::invalid_value, format, ": ", name, " has stride ", view.stride(0),
@@ -72,8 +75,11 @@ class Storage {
 
  protected:
   Storage() = default;
-  Storage(std::int64_t rows, std::int64_t cols, Base base, Order order)
-      : rows_(rows), cols_(cols), base_(base), order_(order) {}
+  Storage(const char* name, std::int64_t rows, std::int64_t cols, Base base, Order order)
+      : rows_(rows), cols_(cols), base_(base), order_(order) {
+    check_enumerator(name, "Base", base, Base::one);
+    check_enumerator(name, "Order", order, Order::sorted);
+  }
 
  private:
   std::int64_t rows_ = 0;
@@ -90,7 +96,7 @@ class CompressedStorage : public Storage<Value, Index, Offset, MemorySpace> {
   using IndicesView = Kokkos::View<const Index*, typename MemorySpace::memory_space>;
   using ValuesView = Kokkos::View<Value*, typename MemorySpace::memory_space>;
 
-  /// The number of stored values.
+  /// The number of values, those outside the offsets' window included.
   std::int64_t nnz() const { return extent_of(values_); }
   const OffsetsView& offsets() const { return offsets_; }
   const IndicesView& indices() const { return indices_; }
@@ -102,7 +108,7 @@ class CompressedStorage : public Storage<Value, Index, Offset, MemorySpace> {
   template <class Offsets, class Indices, class Values>
   CompressedStorage(const char* name, std::int64_t rows, std::int64_t cols, const Offsets& offsets,
                     const Indices& indices, const Values& values, Base base, Order order)
-      : Storage<Value, Index, Offset, MemorySpace>(rows, cols, base, order),
+      : Storage<Value, Index, Offset, MemorySpace>(name, rows, cols, base, order),
         offsets_(share_array<OffsetsView>(name, "offsets", offsets)),
         indices_(share_array<IndicesView>(name, "indices", indices)),
         values_(share_array<ValuesView>(name, "values", values)) {
@@ -114,7 +120,7 @@ class CompressedStorage : public Storage<Value, Index, Offset, MemorySpace> {
 
   /// For CSR and CSC; see check_offsets.
   void check(const char* name, const char* noun, std::int64_t lines) const {
-    check_shape(name, this->rows(), this->cols(), nnz(), max_index<Index>);
+    check_shape(name, this->rows(), this->cols(), 0, max_index<Index>);
     check_lengths(name, "indices", extent_of(indices_), "values", nnz());
     check_offsets(name, noun, lines, extent_of(offsets_), nnz(), max_entries<Offset>(this->base()));
   }

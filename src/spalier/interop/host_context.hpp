@@ -26,10 +26,10 @@ struct HostOperand {
     using Layout = std::conditional_t<std::is_same_v<typename M::array_layout, Kokkos::LayoutLeft>,
                                       Kokkos::LayoutLeft, Kokkos::LayoutRight>;
     if constexpr (view_rank<M>() == 1) {
-      return allocate_view<Value, Kokkos::HostSpace>("spalier::HostContext::result", rows);
+      return allocate_view<Value>("spalier::HostContext::result", OnHost(), rows);
     } else {
       return allocate_as<Kokkos::View<Value**, Layout, Kokkos::HostSpace>>(
-          "spalier::HostContext::result", rows, cols);
+          "spalier::HostContext::result", OnHost(), rows, cols);
     }
   }
 };
@@ -47,9 +47,9 @@ struct HostOperand<Adapted<M>> : HostOperand<M> {
 template <class View>
 StridedMatrix<typename View::value_type> as_vector_or_matrix(const View& view) {
   if constexpr (view_rank<View>() == 1) {
-    return as_column(as_output(view));
+    return as_column(strided_vector_of(view));
   } else {
-    return as_strided_matrix<typename View::value_type>(view);
+    return strided_matrix_of<typename View::value_type>(view);
   }
 }
 
@@ -61,6 +61,16 @@ void check_host_memory(const char* function, const char* name, const StridedMatr
     fail(ErrorCode::invalid_value, function, ": ", name, " has entries, but its pointer is null");
   if ((a.rows > 1 && a.row_stride < 0) || (a.cols > 1 && a.col_stride < 0))
     fail(ErrorCode::invalid_value, function, ": ", name, " has a negative stride");
+}
+
+/// A GPU's product cannot check the offsets' ends without waiting, but the host can.
+template <class Index>
+void check_window_on_host(const PatternRef<Index>& a) {
+  const CsrPattern<Index> lines = a.compressed();
+  if (a.offsets.empty() || lines.window().is_within(lines.nnz)) return;
+  fail(ErrorCode::invalid_pattern, "HostContext::multiply: the offsets run from ",
+       lines.window().begin + a.base(), " to ", lines.window().end + a.base(),
+       ", which is past the arrays of ", lines.nnz, " entries");
 }
 
 template <int rank, class Memory, class T>
@@ -178,6 +188,7 @@ class HostContext {
           detail::as_ref(detail::stored(a)).overlaps(host_y.footprint()))
         detail::fail(ErrorCode::invalid_value,
                      "HostContext::multiply: y shares memory with an input");
+      detail::check_window_on_host(detail::as_ref(detail::stored(a)));
       buffers_.begin_call();
       const auto device_a = detail::adapt(
           detail::copy_format<Memory>(exec_, detail::stored(a), buffers_), detail::reading_of(a));

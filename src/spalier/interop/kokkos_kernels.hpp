@@ -89,7 +89,8 @@ auto as_crs_matrix(const CsrMatrix<Value, Index, Offset, Space>& A) {
     detail::fail(ErrorCode::invalid_pattern, "as_crs_matrix: the offsets run from ", first, " to ",
                  last, ", but the arrays have ", A.nnz(), " slots");
   if (first > 0) {
-    const auto from_zero = detail::allocate_view<Offset, Memory>("spalier::offsets", A.rows() + 1);
+    const auto from_zero =
+        detail::allocate_as<Kokkos::View<Offset*, Memory>>("spalier::offsets", exec, A.rows() + 1);
     detail::for_each("spalier::as_crs_matrix", exec, A.rows() + 1,
                      detail::OffsetsFromZero<Offset>{offsets.data(), from_zero.data()});
     detail::fence(exec, "spalier::as_crs_matrix");

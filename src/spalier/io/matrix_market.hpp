@@ -17,7 +17,7 @@ template <class Value, class Index, class Offset>
 CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_typed(std::istream& stream,
                                                               const std::string& name,
                                                               const Options& options) {
-  const Call call("read_matrix_market");
+  const Call call("read_matrix_market", options);
   const DefaultArithmetic arithmetic;
   // Half precision is read as double, so that repeats are summed before they are rounded.
   using Real = std::conditional_t<is_half<RealOf<Value>>, double, RealOf<Value>>;
@@ -28,9 +28,9 @@ CsrMatrix<Value, Index, Offset, Kokkos::HostSpace> read_typed(std::istream& stre
   if (nnz > max_entries<Offset>(options.base)) {
     fail(ErrorCode::overflow, name, ": ", nnz, " entries need 64-bit offsets");
   }
-  const auto offsets = allocate_view<Offset, Kokkos::HostSpace>("spalier::offsets", file.rows + 1);
-  const auto indices = allocate_view<Index, Kokkos::HostSpace>("spalier::indices", nnz);
-  const auto values = allocate_view<Value, Kokkos::HostSpace>("spalier::values", nnz);
+  const auto offsets = allocate_view<Offset>("spalier::offsets", OnHost(), file.rows + 1);
+  const auto indices = allocate_view<Index>("spalier::indices", OnHost(), nnz);
+  const auto values = allocate_view<Value>("spalier::values", OnHost(), nnz);
   std::int64_t row = 0;
   for (std::int64_t k = 0; k < nnz; ++k) {
     const auto& entry = file.entries[k];

@@ -1,6 +1,14 @@
 // Kokkos itself, with the differences between its versions and back ends evened out.
 #pragma once
 
+#include <Kokkos_Macros.hpp>
+
+#if defined(KOKKOS_ENABLE_SYCL) || defined(KOKKOS_ENABLE_OPENMPTARGET) || \
+    defined(KOKKOS_ENABLE_OPENACC)
+#error \
+    "spalier: Kokkos's SYCL, OpenMPTarget and OpenACC back ends are not supported; use a Kokkos with CUDA, HIP, OpenMP or Serial"
+#endif
+
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
@@ -81,23 +89,6 @@ void fence(const Exec& exec, [[maybe_unused]] const char* label) {
 #endif
 }
 
-/// Identifies the queue behind an execution instance: work with equal identities runs in order.
-struct QueueId {
-  std::int64_t number = 0;  ///< the device, or the instance where there are no streams
-  void* stream = nullptr;
-};
-
-template <class Exec>
-QueueId queue_id(const Exec& exec) {
-  return {static_cast<std::int64_t>(exec.impl_instance_id()), nullptr};
-}
-
-#ifdef KOKKOS_ENABLE_CUDA
-inline QueueId queue_id(const Kokkos::Cuda& exec) {
-  return {exec.cuda_device(), exec.cuda_stream()};
-}
-#endif
-
 #ifdef KOKKOS_ENABLE_HIP
 #if KOKKOS_VERSION >= 40000
 using Hip = Kokkos::HIP;
@@ -106,7 +97,6 @@ inline constexpr int wavefront_lanes = Kokkos::Impl::HIPTraits::WarpSize;
 using Hip = Kokkos::Experimental::HIP;
 inline constexpr int wavefront_lanes = Kokkos::Experimental::Impl::HIPTraits::WarpSize;
 #endif
-inline QueueId queue_id(const Hip& exec) { return {exec.hip_device(), exec.hip_stream()}; }
 #endif
 
 template <class T>

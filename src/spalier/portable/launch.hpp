@@ -1,6 +1,7 @@
 // The three shapes of kernel launch: per item, per lane group, and per CPU thread.
 #pragma once
 
+#include <spalier/portable/cards.hpp>
 #include <spalier/portable/kokkos.hpp>
 #include <spalier/portable/lanes.hpp>
 
@@ -42,7 +43,8 @@ struct GroupKernel {
   /// Lane groups in a team (see groups_in_team). They share an L1 cache, and their scratch is
   /// adjacent; but a team holds its place until its slowest group is done.
   static constexpr int team_groups = 4;
-  /// Lane groups that must fit one multiprocessor, which caps the registers of a thread.
+  /// Lane groups that should fit one multiprocessor, which caps the registers of a thread. A card
+  /// that holds fewer gets fewer (see cards.hpp).
   static constexpr int resident_groups = 16;
 };
 
@@ -77,7 +79,43 @@ inline constexpr bool is_short_kernel = false;
 template <class Kernel>
 inline constexpr bool is_short_kernel<Kernel, typename Kernel::IsShort> = true;
 
-template <class Exec, class Kernel>
+/// A kernel whose lane groups never meet may say `using IsElastic = void`. Its teams then shrink on
+/// a card that has no room for them.
+template <class Kernel, class = void>
+inline constexpr bool is_elastic_kernel = false;
+template <class Kernel>
+inline constexpr bool is_elastic_kernel<Kernel, typename Kernel::IsElastic> = true;
+
+/// A lane group's scratch. It is sized at compile time, since Kokkos's scratch allocator would cost
+/// every thread instructions.
+template <class Kernel>
+struct alignas(16) GroupScratch {
+  unsigned char bytes[max(Kernel::scratch_bytes, 1)];
+};
+
+/// On NVIDIA's cards, where a lane group is a warp.
+template <class Kernel>
+inline constexpr TeamNeeds needs_of = {
+    32 * Kernel::team_groups,
+    Kernel::team_groups* static_cast<int>(round_up(Kernel::scratch_bytes, 16)),
+    Kernel::resident_groups / Kernel::team_groups};
+
+/// For back ends whose lane groups are one thread.
+template <class Kernel>
+struct LoneLaneLauncher {
+  Kernel kernel;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group) const {
+    if constexpr (Kernel::scratch_bytes == 0) {
+      kernel(group);
+    } else {
+      GroupScratch<Kernel> scratch;
+      kernel(group, static_cast<void*>(&scratch));
+    }
+  }
+};
+
+template <class Exec, class Kernel, bool may_shrink>
 struct GroupLauncher {
   Kernel kernel;
   std::int64_t groups;
@@ -104,52 +142,67 @@ struct GroupLauncher {
     // The shuffle shows the compiler that the rank, and each branch on it, is the same in all
     // lanes.
     const int rank = Lanes<Exec>::shuffle(static_cast<int>(team.team_rank()), 0);
-    const std::int64_t group =
-        std::int64_t{team.league_rank()} * groups_per_team<Exec, Kernel> + rank;
+    const int size =
+        may_shrink ? static_cast<int>(team.team_size()) : groups_per_team<Exec, Kernel>;
+    const std::int64_t group = std::int64_t{team.league_rank()} * size + rank;
     if (group >= groups) return;
     if constexpr (Kernel::scratch_bytes == 0) {
       kernel(group);
     } else {
-      // Sized at compile time: Kokkos's scratch allocator would cost every thread instructions.
-      struct alignas(16) Scratch {
-        unsigned char bytes[Kernel::scratch_bytes];
-      };
 #if SPALIER_IN_DEVICE_PASS
       __shared__
 #endif
-          Scratch scratch[groups_per_team<Exec, Kernel>];
+          GroupScratch<Kernel>
+              scratch[groups_per_team<Exec, Kernel>];
       kernel(group, static_cast<void*>(&scratch[rank]));
     }
   }
 };
 
-/// Kokkos's CUDA back end allocates zero bytes at every team launch until an instance has once been
-/// asked for team scratch. That is a driver call in each product, and tools see it as an
-/// allocation. So this asks, the first time that it meets an instance.
-template <class Exec>
-void prime_team_scratch(const Exec& /*exec*/) {}
-#ifdef KOKKOS_ENABLE_CUDA
-void prime_team_scratch(const Kokkos::Cuda& exec);
-#endif
+template <int bound_threads, int bound_teams, bool may_shrink, class Exec, class Kernel>
+void launch_teams(const char* label, const Exec& exec, std::int64_t groups, int team,
+                  const Kernel& kernel) {
+  using Policy =
+      Kokkos::TeamPolicy<Exec, LightWeight, Kokkos::LaunchBounds<bound_threads, bound_teams>>;
+  Kokkos::parallel_for(
+      label, Policy(exec, static_cast<int>(divide_up(groups, team)), team, Lanes<Exec>::width),
+      GroupLauncher<Exec, Kernel, may_shrink>{kernel, groups});
+}
 
 /// Runs kernel(group), or kernel(group, scratch), on all lanes of each of `groups` lane groups.
 template <class Exec, class Kernel>
 void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
                     const Kernel& kernel) {
+  constexpr int team = groups_per_team<Exec, Kernel>;
+  if constexpr (Lanes<Exec>::width == 1) {
+    for_each(label, exec, groups, LoneLaneLauncher<Kernel>{kernel});
+  } else if (groups > 0) {
+    // HIP reads the second bound as wavefronts on each SIMD unit, for which no kernel is tuned.
+    launch_teams<team * Lanes<Exec>::width, 1, false>(label, exec, groups, team, kernel);
+  }
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+/// Kokkos's CUDA back end allocates zero bytes at every team launch until an instance has once been
+/// asked for team scratch. That is a driver call in each product, and tools see it as an
+/// allocation. So this asks, the first time that it meets an instance.
+void prime_team_scratch(const Kokkos::Cuda& exec);
+
+template <class Kernel>
+void for_each_group(const char* label, const Kokkos::Cuda& exec, std::int64_t groups,
+                    const Kernel& kernel) {
+  constexpr TeamNeeds needs = needs_of<Kernel>;
+  constexpr LaunchBounds bounds = launch_bounds(needs, card_of(target_capability));
+  constexpr bool may_shrink = needs.threads > largest_team_on(smallest_card.threads, bounds);
+  static_assert(is_elastic_kernel<Kernel> || !may_shrink, "some card has no room for this team");
+  static_assert(bounds.teams * needs.scratch_bytes < smallest_card.scratch_bytes,
+                "some card has no room for this team's scratch");
   if (groups == 0) return;
   prime_team_scratch(exec);
-  constexpr int team = groups_per_team<Exec, Kernel>;
-  constexpr int width = Lanes<Exec>::width;
-#ifdef KOKKOS_ENABLE_HIP
-  // HIP reads this bound as wavefronts on each SIMD unit, for which no kernel has been tuned.
-  constexpr int resident_teams = 1;
-#else
-  constexpr int resident_teams = Kernel::resident_groups / Kernel::team_groups;
-#endif
-  using Policy =
-      Kokkos::TeamPolicy<Exec, LightWeight, Kokkos::LaunchBounds<team * width, resident_teams>>;
-  Kokkos::parallel_for(label, Policy(exec, static_cast<int>(divide_up(groups, team)), team, width),
-                       GroupLauncher<Exec, Kernel>{kernel, groups});
+  const int threads = min(
+      needs.threads, largest_team_on(exec.cuda_device_prop().maxThreadsPerMultiProcessor, bounds));
+  launch_teams<bounds.threads, bounds.teams, may_shrink>(label, exec, groups, threads / 32, kernel);
 }
+#endif
 
 }  // namespace spalier::detail

@@ -22,6 +22,8 @@ inline __m256i wide_lanes_of(unsigned mask) {
 }
 
 struct PackBase {
+  static constexpr bool takes_scales = false;
+
   static unsigned longer_than(const std::uint8_t* lengths, int step) {
     const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(lengths));
     const __m256i longer = _mm256_cmpgt_epi32(_mm256_cvtepu8_epi32(bytes), _mm256_set1_epi32(step));

@@ -58,6 +58,8 @@ struct Register<float> {
 template <class Real>
 class Pack {
  public:
+  static constexpr bool takes_scales = false;
+
   template <class Value, class Vectors>
   void add_run(const Value* a, const Vectors& v, std::int64_t first, unsigned mask) {
     sums_.add(a, Register<Real>::load(v.x + first, static_cast<__mmask8>(mask)));

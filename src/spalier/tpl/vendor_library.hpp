@@ -4,6 +4,7 @@
 #pragma once
 
 #include <spalier/formats/matrix_ref.hpp>
+#include <spalier/portable/queue.hpp>
 
 #include <functional>
 #include <memory>
@@ -11,7 +12,8 @@
 
 namespace spalier::detail {
 
-/// A matrix with entries, strictly sorted. It is never CSC, which is the transpose in CSR.
+/// A matrix with entries, strictly sorted, whose offsets span its arrays. It is never CSC, which is
+/// the transpose in CSR.
 struct VendorMatrix : Outline {
   Positions offsets;  ///< for ELL, those of a single slice
   const void* indices;
@@ -112,9 +114,8 @@ struct VendorFacts {
   std::vector<VendorAlgorithm> spmv_algorithms;  ///< each format's default first
   int alignment;                                 ///< of every array, in bytes
   bool takes_wider_offsets;                      ///< 64-bit offsets with 32-bit indices
-  /// Where Backend::automatic takes the vendor.
-  bool preferred_plain;
-  bool preferred_plain_transposed;
+  /// Whether Backend::automatic takes the vendor for prepared products. It never does for plain
+  /// ones, of which it cannot know without waiting that they are sorted and span their arrays.
   bool preferred_prepared;
   std::vector<VendorAlgorithm> spmm_algorithms = {};
   std::vector<VendorAlgorithm> sddmm_algorithms = {};
@@ -124,8 +125,9 @@ struct VendorFacts {
   bool preferred_spgemm = false;
   /// It reads a row of ELL up to its first padding, and takes no more slots than columns.
   bool needs_compact_ell = false;
-  /// Where beta is 0 it may still multiply the output by it, except in an untransposed SpMV.
-  bool multiplies_by_zero_beta = false;
+  /// It may multiply the output by a beta of 0, or add (beta - 1) times the output to it. The first
+  /// lets an old NaN survive, and the second also loses a small beta.
+  bool misapplies_beta = false;
 };
 
 /// T x = b on fixed arrays. T is CSR that holds one triangle alone, with every pivot. b and x are
@@ -202,6 +204,8 @@ class VendorLibrary {
 
   virtual ~VendorLibrary() = default;
   virtual const VendorFacts& facts() const = 0;
+  /// Makes the queue's device the current one, as its handle needs when it is made and used.
+  virtual void select_device(QueueId /*queue*/) const {}
   /// A handle whose calls go to the given stream.
   virtual Object create_handle(QueueId queue) const = 0;
   virtual Object describe(const VendorMatrix& matrix) const = 0;

@@ -77,6 +77,7 @@ VendorOperation operation_for(const VendorMatrix& a, Reading reading) {
 }
 
 void* vendor_handle(const VendorLibrary& library, InstanceState& state, QueueId queue) {
+  library.select_device(queue);
   if (!state.vendor_handle) state.vendor_handle = library.create_handle(queue);
   return state.vendor_handle.get();
 }

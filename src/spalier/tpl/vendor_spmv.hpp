@@ -50,7 +50,7 @@ class VendorSpmv {
   }
 
   const VendorFacts& vendor() const { return library_->facts(); }
-  bool is_transposed() const { return operation_ != VendorOperation::none; }
+
   std::string describe() const { return join(vendor().name, ", ", algorithm_.name); }
 
  private:

@@ -39,7 +39,7 @@ auto view_sparse(const char* function, const Sparse& a, Order order) {
   if (arrays.starts != nullptr && arrays.lines > 0) {
     offsets = HostArray<const Index>(arrays.starts, arrays.lines + 1);
   } else {
-    const auto own = allocate_view<Index, Kokkos::HostSpace>("spalier::offsets", arrays.lines + 1);
+    const auto own = allocate_view<Index>("spalier::offsets", OnHost(), arrays.lines + 1);
     own(0) = 0;
     own(arrays.lines) = static_cast<Index>(slots);
     offsets = own;
@@ -55,14 +55,13 @@ auto copy_sparse(const char* function, const Sparse& a, Order order) {
   using Index = typename Sparse::StorageIndex;
   using Value = typename FromStd<typename Sparse::Scalar>::type;
   const auto arrays = SparseReader<Sparse>::arrays(function, a);
-  const auto offsets =
-      allocate_view<Index, Kokkos::HostSpace>("spalier::offsets", arrays.lines + 1);
+  const auto offsets = allocate_view<Index>("spalier::offsets", OnHost(), arrays.lines + 1);
   offsets(0) = 0;
   for (std::int64_t line = 0; line < arrays.lines; ++line)
     offsets(line + 1) = static_cast<Index>(offsets(line) + (arrays.end(line) - arrays.begin(line)));
   const std::int64_t count = offsets(arrays.lines);
-  const auto indices = allocate_view<Index, Kokkos::HostSpace>("spalier::indices", count);
-  const auto values = allocate_view<Value, Kokkos::HostSpace>("spalier::values", count);
+  const auto indices = allocate_view<Index>("spalier::indices", OnHost(), count);
+  const auto values = allocate_view<Value>("spalier::values", OnHost(), count);
   for (std::int64_t line = 0, to = 0; line < arrays.lines; ++line) {
     for (std::int64_t from = arrays.begin(line); from < arrays.end(line); ++from, ++to) {
       indices(to) = arrays.indices[from];

@@ -136,7 +136,7 @@ class TriangularPreconditioner : public Tpetra::Operator<Scalar, Local, Global, 
     };
     spalier::spsm(Exec(), alpha, factor(true), input, output);
     detail::for_each("spalier::preconditioner::diagonal", Exec(), factors_.diagonal.size(),
-                     detail::ScaleDenseRow<Value>{detail::as_strided_matrix<Value>(output),
+                     detail::ScaleDenseRow<Value>{detail::strided_matrix_of<Value>(output),
                                                   factors_.diagonal.data(), reading.conjugate});
     spalier::spsm(Exec(), 1, factor(false), output, output);
   }

@@ -4,6 +4,7 @@
 
 #include <spalier/formats/batch_ref.hpp>
 #include <spalier/native/check/pattern.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -13,42 +14,46 @@ struct FindFaultyMember {
   CsrPattern<Index> first;
   BatchSteps steps;
   bool must_be_sorted;
+  bool must_span;
 
   KOKKOS_INLINE_FUNCTION std::int64_t items_each() const { return max(first.rows + 1, first.nnz); }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item, std::int64_t& faulty) const {
     const auto member = static_cast<int>(item / items_each());
     const std::int64_t i = item - member * items_each();
-    const InspectCompressed<Index> inspect{{}, steps.pattern_of(first, member), Hash::skip};
-    if ((i <= first.rows && inspect.has(Fault::offset, i)) ||
-        (i < first.nnz &&
-         (inspect.has(Fault::index, i) || (must_be_sorted && inspect.has(Fault::order, i)))))
+    const CsrPattern<Index> a = steps.pattern_of(first, member);
+    const InspectCompressed<Index> inspect{{}, a, Hash::skip, a.window()};
+    if (!inspect.window.is_within(a.nnz) || (must_span && inspect.window.size() != a.nnz) ||
+        (i <= a.rows && inspect.has(Fault::offset, i)) || inspect.has(Fault::index, i) ||
+        (must_be_sorted && inspect.has(Fault::order, i)))
       faulty = min<std::int64_t>(faulty, member);
   }
 };
 
 template <class Exec, class Index>
 struct BatchCheck {
-  /// As PatternCheck, for every member. Returns whether all are sorted. Waits.
+  /// As PatternCheck, for every member. Returns whether all are sorted and span their arrays.
+  /// Waits.
   static bool run(const Call& call, const Exec& exec, const PatternRef<Index>& a, BatchSteps steps);
 
  private:
   /// The count if there is none.
   static int first_faulty(const Exec& exec, const FindFaultyMember<Index>& find) {
-    std::int64_t member = 0;
-    Kokkos::parallel_reduce("spalier::pattern::check_batch",
-                            Range<Exec>(exec, 0, find.steps.count * find.items_each()), find,
-                            Kokkos::Min<std::int64_t>(member));
-    return static_cast<int>(min<std::int64_t>(member, find.steps.count));
+    return static_cast<int>(find_least("spalier::pattern::check_batch", exec,
+                                       find.steps.count * find.items_each(), find,
+                                       find.steps.count));
   }
 };
 
 template <class Exec, class Index>
 bool BatchCheck<Exec, Index>::run(const Call& call, const Exec& exec, const PatternRef<Index>& a,
                                   BatchSteps steps) {
-  if (steps.offsets == 0) return PatternCheck<Exec, Index>::run(call, exec, a).sorted;
-  if (first_faulty(exec, {a.compressed(), steps, true}) == steps.count) return true;
-  const int member = first_faulty(exec, {a.compressed(), steps, a.order == Order::sorted});
+  if (steps.offsets == 0) {
+    const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a);
+    return facts.sorted && facts.spans;
+  }
+  if (first_faulty(exec, {a.compressed(), steps, true, true}) == steps.count) return true;
+  const int member = first_faulty(exec, {a.compressed(), steps, a.order == Order::sorted, false});
   if (member == steps.count) return false;
   try {
     PatternCheck<Exec, Index>::run(
@@ -58,6 +63,20 @@ bool BatchCheck<Exec, Index>::run(const Call& call, const Exec& exec, const Patt
                 error.row());
   }
   return false;
+}
+
+/// check_without_waiting, for every member.
+template <class Exec, class Index>
+void check_without_waiting(const Call& call, const Exec& exec, const PatternRef<Index>& a,
+                           BatchSteps steps) {
+  bool is_wanted = settings().check;
+  const CsrPattern<Index> first = a.compressed();
+  const int patterns = !is_cpu<Exec> || a.offsets.empty() ? 0
+                       : steps.offsets == 0               ? 1
+                                                          : steps.count;
+  for (int member = 0; member < patterns; ++member)
+    is_wanted |= !steps.pattern_of(first, member).window().is_within(first.nnz);
+  if (is_wanted) BatchCheck<Exec, Index>::run(call, exec, a, steps);
 }
 
 #define SPALIER_INSTANCES_OF_BATCH_CHECK(linkage, Exec, Index) \

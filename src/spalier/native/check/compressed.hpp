@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/native/check/facts.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -14,43 +15,50 @@ struct InspectCompressed : Findings {
 
   CsrPattern<Index> a;
   Hash hashing;
+  /// What the offsets are taken to cover, within the arrays. Any other ends count as a fault.
+  SlotRange window = {0, a.nnz};
 
-  std::int64_t items() const { return max(a.rows + 1, divide_up(a.nnz, entries_per_item)); }
+  std::int64_t items() const { return max(a.rows + 1, divide_up(window.size(), entries_per_item)); }
 
   KOKKOS_INLINE_FUNCTION bool offset_is_bad(std::int64_t i) const {
     const std::int64_t offset = a.offsets[i];
-    if (i == a.rows && offset != a.nnz) return true;
-    return i == 0 ? offset != 0 : offset < a.offsets[i - 1] || offset > a.nnz;
+    return offset < (i == 0 ? 0 : a.offsets[i - 1]) || offset > a.nnz;
   }
 
   KOKKOS_INLINE_FUNCTION bool falls_at(std::int64_t entry) const {
-    return entry > 0 && entry < a.nnz && a.indices[entry] <= a.indices[entry - 1];
+    return entry > window.begin && entry < window.end && a.indices[entry] <= a.indices[entry - 1];
   }
 
   KOKKOS_INLINE_FUNCTION bool has(Fault fault, std::int64_t i) const {
-    return fault == Fault::offset  ? offset_is_bad(i)
-           : fault == Fault::index ? is_out_of_range(a.indices[i], a.base(), a.cols)
-                                   : falls_at(i) && a.offsets[a.row_of(i)] != i;
+    if (fault == Fault::offset) return offset_is_bad(i);
+    if (i < window.begin || i >= window.end) return false;
+    return fault == Fault::index ? is_out_of_range(a.indices[i], a.base(), a.cols)
+                                 : falls_at(i) && a.offsets[a.row_of(i)] != i;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void inspect_ends(std::int64_t line, value_type& sums) const {
     const std::int64_t first = a.offsets[line];
     const std::int64_t end = a.offsets[line + 1];
-    if (first < 0 || first >= end || end > a.nnz) return;
+    if (first < window.begin || first >= end || end > window.end) return;
     sums[falls] -= falls_at(end);
     sums[below] += a.indices[first] < line + a.base();
     sums[above] += a.indices[end - 1] > line + a.base();
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, value_type& sums) const {
+    const SlotRange found = a.window();
+    if (found.begin != window.begin || found.end != window.end) {
+      ++sums[faults];
+      return;
+    }
     if (i <= a.rows) {
       sums[faults] += offset_is_bad(i);
-      if (hashing == Hash::compute) sums[hash] += mix(~i, a.offsets[i]);
+      if (hashing == Hash::compute) sums[hash] += mix(~i, a.offsets[i] - window.begin);
       if (i > 0) inspect_ends(i - 1, sums);
     }
-    const std::int64_t first = i * entries_per_item;
-    if (first >= a.nnz) return;
-    const int count = static_cast<int>(min<std::int64_t>(a.nnz - first, entries_per_item + 1));
+    const std::int64_t first = window.begin + i * entries_per_item;
+    if (first >= window.end) return;
+    const int count = static_cast<int>(min<std::int64_t>(window.end - first, entries_per_item + 1));
     Index indices[entries_per_item + 1];
     SPALIER_UNROLL
     for (int k = 0; k <= entries_per_item; ++k) indices[k] = a.indices[first + min(k, count - 1)];
@@ -66,7 +74,7 @@ struct InspectCompressed : Findings {
     if (hashing == Hash::skip || is_bad) return;
     SPALIER_UNROLL
     for (int k = 0; k < entries_per_item; ++k) {
-      if (k < count) sums[hash] += mix(first + k, indices[k] - a.base());
+      if (k < count) sums[hash] += mix(i * entries_per_item + k, indices[k] - a.base());
     }
   }
 };
@@ -105,13 +113,12 @@ void throw_if_found(const Call& call, const Exec& exec, const InspectCompressed<
                     Fault fault, Lines lines) {
   const CsrPattern<Index>& a = inspect.a;
   const std::int64_t place =
-      locate(exec, inspect, fault, fault == Fault::offset ? a.rows + 1 : a.nnz);
+      locate(exec, inspect, fault, fault == Fault::offset ? a.rows + 1 : inspect.window.end);
   if (place < 0) return;
 
   using Read = ReadFault<Index>;
-  typename Read::value_type facts;
-  Kokkos::parallel_reduce("spalier::pattern::read_fault", Range<Exec>(exec, 0, 1),
-                          Read{a, fault, place}, facts);
+  const auto facts = reduce<Kokkos::Sum, typename Read::value_type>("spalier::pattern::read_fault",
+                                                                    exec, 1, Read{a, fault, place});
   const std::string line =
       lines.noun == nullptr ? "" : join(" in ", lines.noun, " ", facts[Read::row]);
   std::string cause =
@@ -120,12 +127,12 @@ void throw_if_found(const Call& call, const Exec& exec, const InspectCompressed<
     cause += join(" after ", facts[Read::previous], line, broken_promise);
   } else if (fault == Fault::index) {
     cause += join(line.empty() ? "" : ",", line, expected_range(a.base(), a.cols));
-  } else if (place == 0) {
-    cause += join(" (expected the base, ", a.base(), ")");
-  } else if (place == a.rows) {
-    cause += join(" (expected ", a.nnz + a.base(), ", since there are ", a.nnz, " entries)");
   } else {
-    cause += join(" (expected ", facts[Read::previous], " to ", a.nnz + a.base(), ")");
+    cause += join(facts[Read::content] > a.nnz + a.base()
+                      ? join(", which is past the arrays of ", a.nnz, " entries")
+                      : "",
+                  " (expected ", place == 0 ? a.base() : facts[Read::previous], " to ",
+                  a.nnz + a.base(), ")");
   }
   fail_pattern(call, cause, lines.rows_each == 0 ? -1 : facts[Read::row] * lines.rows_each);
 }

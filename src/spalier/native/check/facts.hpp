@@ -8,17 +8,22 @@
 namespace spalier::detail {
 
 struct PatternFacts {
-  /// Depends on where each index and offset stands, but not on their base or width.
+  /// Depends on where each index and offset stands within the window, but not on their base or
+  /// width.
   std::uint64_t hash = 0;
   /// The pattern could promise Order::sorted.
   bool sorted = true;
-  /// The stored entries, without ELL's padding.
+  /// The stored entries, without ELL's padding and the slots outside the offsets' window.
   std::int64_t entries = 0;
   /// In some row of ELL, an entry follows padding.
   bool has_gaps = false;
   /// Of sorted offsets and indices: no index is above, or below, the number of its line.
   bool is_lower = false;
   bool is_upper = false;
+  /// The position of the window's first value.
+  std::int64_t first = 0;
+  /// The offsets, if there are any, cover all slots.
+  bool spans = true;
 };
 
 /// Hashing is most of a check's arithmetic, so a call that needs no hash skips it.
@@ -60,9 +65,8 @@ struct LocateFault {
 /// error.
 template <class Exec, class Inspect>
 std::int64_t locate(const Exec& exec, const Inspect& inspect, Fault fault, std::int64_t places) {
-  std::int64_t place = places;
-  Kokkos::parallel_reduce("spalier::pattern::locate_fault", Range<Exec>(exec, 0, places),
-                          LocateFault<Inspect>{inspect, fault}, Kokkos::Min<std::int64_t>(place));
+  const std::int64_t place = find_least("spalier::pattern::locate_fault", exec, places,
+                                        LocateFault<Inspect>{inspect, fault}, places);
   return place < places ? place : -1;
 }
 

@@ -30,7 +30,9 @@ struct DenseBits {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static bool is_stored(const Value& value) {
-    return part_of(value, 0) != 0 || (is_complex<Value> && part_of(value, 1) != 0);
+    using Bits = FloatBits<WideRealOf<Value>>;
+    return !Bits(part_of(value, 0)).is_zero() ||
+           (is_complex<Value> && !Bits(part_of(value, 1)).is_zero());
   }
 
   /// Takes the bits of the entries that are not zero, and keeps those that the triangle has.

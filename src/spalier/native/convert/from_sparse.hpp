@@ -5,6 +5,8 @@
 #include <spalier/native/convert/sorted_coo.hpp>
 #include <spalier/native/pattern/list_entries.hpp>
 #include <spalier/native/pattern/merge.hpp>
+#include <spalier/native/pattern/occupied_rows.hpp>
+#include <spalier/native/values/narrowing.hpp>
 #include <spalier/native/values/sum_repeats.hpp>
 
 namespace spalier::detail {
@@ -26,7 +28,10 @@ class SparseToCsr {
 
   /// Checks the source.
   Compressed<Value, Index> run() const {
-    const bool fits = !adaptors_.triangle && a_.nnz > 0 && a_.nnz <= target_.most_entries;
+    if (target_.kept_rows != nullptr && is_hypersparse(rows_, a_.nnz) &&
+        !adaptors_.has_unit_diagonal())
+      return without_empty_rows();
+    bool fits = !adaptors_.triangle && a_.nnz > 0 && a_.nnz <= target_.most_entries;
     const bool is_coo = a_.format == Format::coo;
     if (fits && is_coo && !transposed_ && a_.order == Order::sorted) {
       CsrArrays<Value, Index> result = target_.allocate_pattern(rows_, a_.nnz);
@@ -41,6 +46,7 @@ class SparseToCsr {
     const PatternFacts facts = PatternCheck<Exec, Index>::run(call_, exec_, a_);
     if (facts.sorted && !adaptors_.triangle) target_.check_count(call_, facts.entries);
 
+    fits &= facts.spans;
     const bool is_compressed = a_.format == Format::csr || a_.format == Format::csc;
     const bool flip = transposed_ != a_.is_flipped();
     if (is_compressed && fits && !flip && facts.sorted && !conjugate_ && target_.may_be_source)
@@ -57,6 +63,15 @@ class SparseToCsr {
   }
 
  private:
+  Compressed<Value, Index> without_empty_rows() const {
+    const OccupiedRows<Exec, Index> occupied(
+        exec_, a_, PatternCheck<Exec, Index>::run(call_, exec_, a_), adaptors_);
+    const Listing<Index>& listing = occupied.listing();
+    *target_.kept_rows = occupied.rows();
+    return write(Merge<Exec, Index>(exec_, listing), listing.pattern,
+                 {a_.value_array(), listing.origins.reader(), conjugate_});
+  }
+
   /// The sort writes straight into the result, which saves a map of the values and a copy of the
   /// indices.
   Compressed<Value, Index> sort_with_values(const PatternFacts& facts) const {
@@ -81,9 +96,13 @@ class SparseToCsr {
     target_.check_count(call_, merge.distinct());
     CsrArrays<Value, Index> result = target_.allocate_pattern(listed.rows, merge.distinct());
     const PositionArray first_repeats = merge.write(exec_, result.offsets, result.indices);
+    const std::int64_t unit_origin = adaptors_.has_unit_diagonal() ? a_.nnz : -1;
     target_.allocate_values(result, merge.distinct());
+    check_range(call_, exec_,
+                MergedValues<Value, Value>{values, first_repeats.reader(), unit_origin},
+                merge.distinct(), a_, listed.nnz);
     sum_repeats(exec_, values, first_repeats.reader(), merge.distinct(), result.values,
-                adaptors_.has_unit_diagonal() ? a_.nnz : -1);
+                unit_origin);
     fence(exec_, "spalier::convert");
     return filled(result, listed.rows, listed.cols, merge.distinct());
   }

@@ -42,6 +42,9 @@ struct CsrTarget {
   std::function<void(CsrArrays<Value, Index>& arrays, std::int64_t count)> allocate_values = {};
   /// The result is only read, so a source that will do need not be copied.
   bool may_be_source = false;
+  /// If it is not null, a hypersparse result may leave out its empty rows, and list the others
+  /// here.
+  Array<Index>* kept_rows = nullptr;
 
   CsrArrays<Value, Index> allocate(std::int64_t rows, std::int64_t entries) const {
     CsrArrays<Value, Index> arrays = allocate_pattern(rows, entries);
@@ -63,20 +66,21 @@ struct CsrViews {
   Kokkos::View<Index*, Memory> indices;
   Kokkos::View<Value*, Memory> values;
 
-  /// It fills in this object, which must outlive it.
-  CsrTarget<Value, SignedIndex<Index>> target(Base base) {
+  /// It fills in this object, which must outlive it, as must `exec`.
+  template <class Exec>
+  CsrTarget<Value, SignedIndex<Index>> target(const Exec& exec, Base base) {
     using Arrays = CsrArrays<Value, SignedIndex<Index>>;
-    const auto allocate_pattern = [this, base](std::int64_t rows, std::int64_t entries) {
-      offsets = allocate_view<Offset, Memory>("spalier::offsets",
-                                              rows + (rows < max_index<std::int64_t> ? 1 : 0));
-      indices = allocate_view<Index, Memory>("spalier::indices", entries);
+    const auto allocate_pattern = [this, &exec, base](std::int64_t rows, std::int64_t entries) {
+      offsets = allocate_view<Offset>("spalier::offsets", exec,
+                                      rows + (rows < max_index<std::int64_t> ? 1 : 0));
+      indices = allocate_view<Index>("spalier::indices", exec, entries);
       return Arrays{{offsets.data(), sizeof(Offset) == 8, number_of(base)},
                     as_signed(indices.data()),
                     nullptr,
                     nullptr};
     };
-    const auto allocate_values = [this](Arrays& arrays, std::int64_t count) {
-      values = allocate_view<Value, Memory>("spalier::values", count);
+    const auto allocate_values = [this, &exec](Arrays& arrays, std::int64_t count) {
+      values = allocate_view<Value>("spalier::values", exec, count);
       arrays.values = values.data();
       arrays.owner = std::make_shared<CsrViews>(*this);
     };

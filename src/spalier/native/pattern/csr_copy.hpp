@@ -3,6 +3,8 @@
 #pragma once
 
 #include <spalier/native/pattern/merge.hpp>
+#include <spalier/native/pattern/ranks.hpp>
+#include <spalier/native/values/narrowing.hpp>
 #include <spalier/native/values/sum_repeats.hpp>
 
 namespace spalier::detail {
@@ -13,7 +15,7 @@ class CsrCopy {
   /// No row of the listing falls.
   template <class Exec>
   CsrCopy(const Exec& exec, const Listing<Index>& listing)
-      : rows_(listing.pattern.rows), cols_(listing.pattern.cols) {
+      : rows_(listing.pattern.rows), cols_(listing.pattern.cols), terms_(listing.pattern.nnz) {
     const Merge<Exec, Index> merge(exec, listing);
     offsets_ = PositionArray("spalier::csr_copy::offsets", exec, rows_ + 1,
                              max(merge.distinct(), max_index<Index>));
@@ -37,6 +39,21 @@ class CsrCopy {
   /// Entry k sums those of the listing from first_repeats()[k] on. Empty if there are no repeats.
   Positions first_repeats() const { return first_repeats_.reader(); }
 
+  /// Throws as check_range does for the values that `fill` would write.
+  template <class Value, class Exec, class Source>
+  void check_values(const Call& call, const Exec& exec, const Outline& stored,
+                    const ValueSource<Source>& source, std::int64_t unit_origin = -1) const {
+    check_range(call, exec, MergedValues<Value, Source>{source, first_repeats(), unit_origin},
+                value_count(), stored, terms_);
+  }
+
+  /// Gives the columns the numbers that they have among `names`, which holds them all and rises.
+  template <class Exec>
+  void renumber_columns(const Exec& exec, const Array<Index>& names) {
+    rank_among(exec, names, indices_.data(), indices_.size(), 0, indices_.data());
+    cols_ = names.size();
+  }
+
   template <class Exec, class Value, class Source>
   void fill(const Exec& exec, const ValueSource<Source>& source, Value* values,
             std::int64_t unit_origin = -1) const {
@@ -46,6 +63,7 @@ class CsrCopy {
  private:
   std::int64_t rows_;
   std::int64_t cols_;
+  std::int64_t terms_;  ///< the entries of the listing
   PositionArray offsets_;
   Array<Index> indices_;
   PositionArray first_repeats_;

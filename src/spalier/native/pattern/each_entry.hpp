@@ -22,8 +22,10 @@ struct WalkRows : GroupKernel {
   Visit visit;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group) const {
-    const std::int64_t first = group * share;
-    const int count = static_cast<int>(min<std::int64_t>(share, a.nnz * scale - first));
+    const SlotRange window = a.window();
+    const std::int64_t first = window.begin * scale + group * share;
+    if (first >= window.end * scale) return;
+    const int count = static_cast<int>(min<std::int64_t>(share, window.end * scale - first));
     const auto end_of = [&](std::int64_t row) {
       return a.offsets[min(row + 1, a.rows)] * scale - first;
     };
@@ -53,23 +55,27 @@ template <class Exec, class Index, class Visit>
 void walk_rows(const char* label, const Exec& exec, const CsrPattern<Index>& a, const Visit& visit,
                std::int64_t scale = 1) {
   using Kernel = WalkRows<Exec, Index, Visit>;
-  for_each_group(label, exec, divide_up(a.nnz * scale, Kernel::share), Kernel{{}, a, scale, visit});
+  const std::int64_t entries = is_cpu<Exec> && a.nnz > 0 ? a.window().size() : a.nnz;
+  for_each_group(label, exec, divide_up(entries * scale, Kernel::share),
+                 Kernel{{}, a, scale, visit});
 }
 
 template <class Index>
 struct WriteRow {
   Index* rows;
   int base;
+  const Index* names;  ///< of each row; null if it is its own
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t entry, std::int64_t row) const {
-    rows[entry] = static_cast<Index>(row + base);
+    rows[entry] = static_cast<Index>((names != nullptr ? names[row] : row) + base);
   }
 };
 
 /// Writes the row of each entry, counting from `base`.
 template <class Exec, class Index>
-void expand_rows(const Exec& exec, const CsrPattern<Index>& a, Index* rows, int base) {
-  walk_rows("spalier::pattern::expand_rows", exec, a, WriteRow<Index>{rows, base});
+void expand_rows(const Exec& exec, const CsrPattern<Index>& a, Index* rows, int base,
+                 const Index* names = nullptr) {
+  walk_rows("spalier::pattern::expand_rows", exec, a, WriteRow<Index>{rows, base, names});
 }
 
 template <class Pattern, class Visit>

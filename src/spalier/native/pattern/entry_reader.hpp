@@ -33,8 +33,17 @@ class EntryReader {
         value_stride_(a.value_stride),
         steps_(steps) {}
 
-  /// Of one member, with ELL's padding.
+  /// The slots of one member.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t count() const { return count_; }
+
+  /// Those of the items [first, last) that lie in a member's window. It may end before it begins.
+  KOKKOS_FORCEINLINE_FUNCTION SlotRange within(int member, std::int64_t first,
+                                               std::int64_t last) const {
+    if (!has_offsets()) return {first, min(last, count_)};
+    const SlotRange window = steps_.pattern_of(lines_, member).window();
+    return {max(first, window.begin * block_.size.value()),
+            min(last, window.end * block_.size.value())};
+  }
 
   /// COO counts as lines of this many entries.
   static constexpr int coo_line = 8;

@@ -8,6 +8,7 @@
 #include <spalier/native/pattern/each_entry.hpp>
 #include <spalier/native/pattern/triangle.hpp>
 #include <spalier/native/sort/entries.hpp>
+#include <spalier/portable/scan.hpp>
 
 #include <optional>
 
@@ -16,12 +17,13 @@ namespace spalier::detail {
 template <class Index>
 struct ListBlockEntry {
   BsrPattern<Index> a;
+  std::int64_t first;  ///< of the window
   Index* indices;
   PositionWriter origins;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t entry, std::int64_t row) const {
     const std::int64_t block_row = a.block.height.divide(row);
-    const std::int64_t along = entry - a[row];
+    const std::int64_t along = first + entry - a[row];
     const std::int64_t later = a.block.width.divide(along);
     const std::int64_t block = a.blocks.offsets[block_row] + later;
     const int j = static_cast<int>(along - later * a.block.width.value());
@@ -34,9 +36,17 @@ struct ListBlockEntry {
 template <class Index>
 struct ListBlockOffsets {
   BsrPattern<Index> a;
+  std::int64_t first;
   PositionWriter offsets;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t row) const { offsets.set(row, a[row]); }
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const { offsets.set(row, a[row] - first); }
+};
+
+struct CountFrom {
+  std::int64_t first;
+  PositionWriter positions;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { positions.set(i, first + i); }
 };
 
 template <class Index>
@@ -101,7 +111,6 @@ struct Lister {
                                       const PatternFacts& facts, bool transposed,
                                       const std::optional<Selection>& triangle);
 
- private:
   /// Of the arrays as they are: CSC gives its transpose. COO must be sorted.
   static Listing<Index> as_stored(const Exec& exec, const PatternRef<Index>& a,
                                   const PatternFacts& facts);
@@ -148,13 +157,31 @@ Listing<Index> Lister<Exec, Index>::list_in_order(const Exec& exec, const Patter
       facts.entries > 0
           ? list(exec, a, facts, {transposed, true})
           : Listing<Index>{{transposed ? a.cols : a.rows, transposed ? a.rows : a.cols, 0, {}}};
-  return triangle ? select_triangle(exec, whole, *triangle, a.nnz) : whole;
+  const std::int64_t size = min(a.rows, a.cols);
+  return triangle ? select_triangle(exec, whole, *triangle, a.nnz, NamedRows<Index>{size, size})
+                  : whole;
 }
 
 template <class Exec, class Index>
 Listing<Index> Lister<Exec, Index>::as_stored(const Exec& exec, const PatternRef<Index>& a,
                                               const PatternFacts& facts) {
-  if (a.format == Format::csr || a.format == Format::csc) return {a.compressed(), facts.sorted};
+  if (a.format == Format::csr || a.format == Format::csc) {
+    Listing<Index> window{a.compressed(), facts.sorted};
+    CsrPattern<Index>& lines = window.pattern;
+    lines.nnz = facts.entries;
+    if (facts.first == 0) return window;
+    window.origins = PositionArray("spalier::listing::origins", exec, lines.nnz, a.nnz);
+    window.offsets =
+        PositionArray("spalier::listing::offsets", exec, lines.rows + 1, lines.nnz + a.base());
+    const PositionWriter offsets = window.offsets.writer(a.base());
+    for_each("spalier::listing::window", exec, lines.nnz,
+             CountFrom{facts.first, window.origins.writer()});
+    for_each("spalier::listing::window", exec, lines.rows + 1,
+             CopyPositions{lines.offsets, offsets, facts.first});
+    lines.offsets = offsets.reader();
+    lines.indices += facts.first;
+    return window;
+  }
   if (a.format == Format::coo) {
     const PositionArray offsets("spalier::listing::offsets", exec, a.rows + 1, a.nnz + a.base());
     compress_rows(exec, a.coo(), offsets.writer(a.base()));
@@ -165,12 +192,13 @@ Listing<Index> Lister<Exec, Index>::as_stored(const Exec& exec, const PatternRef
       Listing<Index>::allocated(exec, a.rows, a.cols, facts.entries, a.nnz, facts.sorted);
   if (a.format == Format::bsr) {
     for_each("spalier::listing::block_offsets", exec, a.rows + 1,
-             ListBlockOffsets<Index>{a.bsr(), result.offsets.writer()});
+             ListBlockOffsets<Index>{a.bsr(), facts.first, result.offsets.writer()});
     walk_rows("spalier::listing::blocks", exec, result.pattern,
-              ListBlockEntry<Index>{a.bsr(), result.indices.data(), result.origins.writer()});
+              ListBlockEntry<Index>{a.bsr(), facts.first, result.indices.data(),
+                                    result.origins.writer()});
   } else {
-    Kokkos::parallel_scan("spalier::listing::ell_offsets", Range<Exec>(exec, 0, a.rows + 1),
-                          CountEllRows<Index>{a.ell(), result.offsets.writer()});
+    enqueue_scan("spalier::listing::ell_offsets", exec, a.rows + 1,
+                 CountEllRows<Index>{a.ell(), result.offsets.writer()});
     using Kernel = ListEllRows<Exec, Index>;
     for_each_group(
         "spalier::listing::ell", exec, divide_up(a.rows, Kernel::rows_each),

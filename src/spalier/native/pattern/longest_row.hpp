@@ -3,6 +3,7 @@
 
 #include <spalier/formats/patterns.hpp>
 #include <spalier/portable/launch.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -17,10 +18,8 @@ struct LongestRow {
 /// `a` has entries. Waits.
 template <class Exec, class Index>
 std::int64_t longest_row(const Exec& exec, const CsrPattern<Index>& a) {
-  std::int64_t longest = 0;
-  Kokkos::parallel_reduce("spalier::pattern::longest_row", Range<Exec>(exec, 0, a.rows),
-                          LongestRow{a.offsets}, Kokkos::Max<std::int64_t>(longest));
-  return longest;
+  return reduce<Kokkos::Max, std::int64_t>("spalier::pattern::longest_row", exec, a.rows,
+                                           LongestRow{a.offsets});
 }
 
 }  // namespace spalier::detail

@@ -5,6 +5,7 @@
 #include <spalier/native/pattern/each_entry.hpp>
 #include <spalier/native/pattern/listing.hpp>
 #include <spalier/portable/precompiled.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -78,9 +79,8 @@ Merge<Exec, Index>::Merge(const Exec& exec, const Listing<Index>& listing)
     : a_(listing.pattern), distinct_(a_.nnz) {
   if (listing.sorted || a_.nnz == 0) return;
   const InspectCompressed<Index> inspect{{}, a_, Hash::skip};
-  Findings::value_type sums;
-  Kokkos::parallel_reduce("spalier::merge::count", Range<Exec>(exec, 0, inspect.items()), inspect,
-                          sums);
+  const auto sums = reduce<Kokkos::Sum, Findings::value_type>("spalier::merge::count", exec,
+                                                              inspect.items(), inspect);
   distinct_ -= static_cast<std::int64_t>(sums[Findings::falls]);
   if (!has_repeats()) return;
   ranks_ = allocate<std::int64_t>("spalier::merge::ranks", exec, a_.nnz + 1);

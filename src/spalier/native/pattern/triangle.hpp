@@ -8,24 +8,35 @@
 
 namespace spalier::detail {
 
+/// The rows of a listing from which a triangle is taken.
+template <class Index>
+struct NamedRows {
+  std::int64_t count;
+  std::int64_t size;             ///< of the triangle
+  const Index* names = nullptr;  ///< the matrix's number for each; null if that is its own
+};
+
 template <class Index>
 struct MeasureTriangle {
   CsrPattern<Index> a;
   Selection selection;
-  std::int64_t size;
+  NamedRows<Index> rows;
   std::int64_t* firsts;
   std::int64_t* lengths;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
     std::int64_t length = 0;
-    if (row < size) {
+    const std::int64_t name = row == rows.count       ? rows.size
+                              : rows.names != nullptr ? rows.names[row]
+                                                      : row;
+    if (name < rows.size) {
       const auto find = [&](std::int64_t column) {
         return a.nnz == 0 ? 0
                           : first_where(a.offsets[row], a.offsets[row + 1],
                                         [&](std::int64_t k) { return a.column(k) >= column; });
       };
-      firsts[row] = find(selection.first(row));
-      length = max<std::int64_t>(0, find(selection.last(row, size)) - firsts[row]) +
+      firsts[row] = find(selection.first(name));
+      length = max<std::int64_t>(0, find(selection.last(name, rows.size)) - firsts[row]) +
                (selection.diagonal == Diagonal::unit ? 1 : 0);
     }
     lengths[row] = length;
@@ -62,18 +73,18 @@ struct CopyTriangle {
 /// The entries of a unit diagonal get `unit_origin`, which is above every other. Waits.
 template <class Exec, class Index>
 Listing<Index> select_triangle(const Exec& exec, const Listing<Index>& whole, Selection selection,
-                               std::int64_t unit_origin) {
+                               std::int64_t unit_origin, NamedRows<Index> rows) {
   const CsrPattern<Index>& a = whole.pattern;
-  const std::int64_t size = min(a.rows, a.cols);
+  const std::int64_t size = rows.count;
   const auto memory = allocate<std::int64_t>("spalier::triangle::rows", exec, 2 * size + 1);
   std::int64_t* const firsts = memory.data();
   std::int64_t* const offsets = firsts + size;
   for_each("spalier::triangle::measure", exec, size + 1,
-           MeasureTriangle<Index>{a, selection, size, firsts, offsets});
+           MeasureTriangle<Index>{a, selection, rows, firsts, offsets});
   const std::int64_t nnz = exclusive_scan("spalier::triangle::place", exec, offsets, size + 1);
 
   Listing<Index> result =
-      Listing<Index>::allocated(exec, size, size, nnz, unit_origin, whole.sorted);
+      Listing<Index>::allocated(exec, size, rows.size, nnz, unit_origin, whole.sorted);
   for_each("spalier::triangle::offsets", exec, size + 1,
            CopyPositions{{offsets, true}, result.offsets.writer()});
   walk_rows(

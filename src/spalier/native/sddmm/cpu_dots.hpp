@@ -41,7 +41,9 @@ class CpuDots {
       for (std::int64_t first = share_begin(total, part, parts); first < last;) {
         const auto count =
             static_cast<int>(min<std::int64_t>(block, min(last - first, each - first % each)));
-        update(static_cast<int>(first / each), first % each, count);
+        const auto member = static_cast<int>(first / each);
+        const SlotRange items = entries_.within(member, first % each, first % each + count);
+        if (items.size() > 0) update(member, items.begin, static_cast<int>(items.size()));
         first += count;
       }
     });

@@ -28,7 +28,7 @@ struct SddmmOperands {
   bool conjugate_sums = false;
 
   KOKKOS_FORCEINLINE_FUNCTION bool has_no_terms() const {
-    return inner == 0 || terms == 0 || alpha.get() == Sum(0);
+    return inner == 0 || terms == 0 || alpha.get().is_zero();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Sum term(const X& left, const Y& right) const {
@@ -45,9 +45,9 @@ struct SddmmOperands {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(int member, std::int64_t position, Sum sum) const {
     Value& value = values[member * values_step + position];
-    const Sum factor = beta.get();
-    Sum result = alpha.get() * conjugate_if(conjugate_sums, sum);
-    if (factor != Sum(0)) result += multiply<Sum>(factor, value);
+    const Factor<Sum> factor = beta.get();
+    Sum result = alpha.get().times(conjugate_if(conjugate_sums, sum));
+    if (!factor.is_zero()) result += factor.times(value);
     value = convert<Value>(result);
   }
 

@@ -4,39 +4,42 @@
 #include <spalier/core/call.hpp>
 #include <spalier/native/solve/triangle_pattern.hpp>
 #include <spalier/native/values/sum_repeats.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
-enum class PivotState { usable, missing, zero };
+enum class PivotState { usable, missing, zero, too_large };
 
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION PivotState state_of_pivot(const Value& pivot) {
-  return convert<SumOf<Value>>(pivot) == SumOf<Value>(0) ? PivotState::zero : PivotState::usable;
+  return equals(convert<SumOf<Value>>(pivot), 0) ? PivotState::zero : PivotState::usable;
 }
 
-/// Holds the row and whether its pivot is zero in one number, so that a minimum finds both.
+/// Holds the row and the state of its pivot in one number, so that a minimum finds both.
 template <class Pivots>
 struct FindBadPivot {
   Pivots pivots;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
     const PivotState state = pivots(row);
-    if (state != PivotState::usable)
-      first = min(first, 2 * row + (state == PivotState::zero ? 1 : 0));
+    if (state != PivotState::usable) first = min(first, 4 * row + static_cast<int>(state));
   }
 };
 
-/// Throws `singular` unless pivots(row) is usable for every row. Waits.
+/// Throws `singular` or `overflow` unless pivots(row) is usable for every row. Waits.
 template <class Exec, class Pivots>
 void check_pivots(const Call& call, const Exec& exec, std::int64_t rows, const Pivots& pivots) {
-  std::int64_t first = 2 * rows;
-  Kokkos::parallel_reduce("spalier::solve::check_pivots", Range<Exec>(exec, 0, rows),
-                          FindBadPivot<Pivots>{pivots}, Kokkos::Min<std::int64_t>(first));
-  if (first >= 2 * rows) return;
-  throw Error(ErrorCode::singular,
-              join(call.name(), ": the pivot of row ", first / 2, " is ",
-                   first % 2 == 1 ? "zero" : "missing"),
-              first / 2);
+  const std::int64_t first = find_least("spalier::solve::check_pivots", exec, rows,
+                                        FindBadPivot<Pivots>{pivots}, 4 * rows);
+  if (first == 4 * rows) return;
+  const auto state = static_cast<PivotState>(first % 4);
+  throw Error(state == PivotState::too_large ? ErrorCode::overflow : ErrorCode::singular,
+              join(call.name(), ": the pivot of row ", first / 4, " is ",
+                   state == PivotState::zero ? "zero"
+                   : state == PivotState::missing
+                       ? "missing"
+                       : "a sum of finite repeats that is too large for its type"),
+              first / 4);
 }
 
 /// A pattern without indices has been checked before, so no pivot is missing.

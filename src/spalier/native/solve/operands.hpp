@@ -9,7 +9,7 @@ namespace spalier::detail {
 /// read back what they have written to x.
 template <class Sum>
 struct System {
-  Scalar<Sum> alpha;
+  Scalar<Sum> alpha;  ///< without a scale
   StridedMatrix<const Sum> b;
   StridedMatrix<Sum> x;
   bool conjugate;  ///< the values of T
@@ -24,7 +24,7 @@ struct System {
 /// A complex 1 does not multiply, since its imaginary zero could meet an infinity.
 template <class Sum>
 KOKKOS_FORCEINLINE_FUNCTION Sum times_alpha(const Sum& alpha, const Sum& b) {
-  return is_complex<Sum> && alpha == Sum(1) ? b : alpha * b;
+  return is_complex<Sum> && equals(alpha, 1) ? b : alpha * b;
 }
 
 /// The solution for alpha = 0, on a CPU.

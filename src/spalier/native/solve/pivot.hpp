@@ -49,22 +49,22 @@ class Pivot {
   KOKKOS_FORCEINLINE_FUNCTION Sum times_reciprocal(const Sum& sum) const {
     if constexpr (is_complex<Value>) {
       // An imaginary zero, as in a unit diagonal, must not meet an infinity.
-      if (pivot_.imag() == 0) return multiply<Sum>(sum, reciprocal_.real());
+      if (equals(pivot_.imag(), 0)) return multiply<Sum>(sum, reciprocal_.real());
     }
     return multiply<Sum>(sum, reciprocal_);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Sum over(const Sum& sum, Real divisor) {
     if constexpr (is_complex<Sum>) {
-      return Sum(sum.real() / divisor, sum.imag() / divisor);
+      return Sum(divide_exactly(sum.real(), divisor), divide_exactly(sum.imag(), divisor));
     } else {
-      return sum / divisor;
+      return divide_exactly(sum, divisor);
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Sum divide_directly(const Sum& sum) const {
     if constexpr (is_complex<Value>) {
-      if (pivot_.imag() == 0) return over(sum, pivot_.real());
+      if (equals(pivot_.imag(), 0)) return over(sum, pivot_.real());
       // With its larger part scaled to 1, the pivot can be squared.
       const Real scale = max(std::fabs(pivot_.real()), std::fabs(pivot_.imag()));
       const Sum unit = over(pivot_, scale);

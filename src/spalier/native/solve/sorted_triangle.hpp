@@ -59,7 +59,7 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
       unit_origin_(adaptors.has_unit_diagonal() ? a.nnz : -1) {
   const bool is_in_order =
       a.format == (adaptors.reading.transpose ? Format::csc : Format::csr) && facts.sorted;
-  const bool is_triangle = (upper_ ? facts.is_upper : facts.is_lower) && a.nnz > 0 &&
+  const bool is_triangle = (upper_ ? facts.is_upper : facts.is_lower) && a.nnz > 0 && facts.spans &&
                            a.rows == a.cols && adaptors.triangle->diagonal == Diagonal::stored;
   if (is_in_order && is_triangle && a.base() == 0) {
     entries_ = a.nnz;

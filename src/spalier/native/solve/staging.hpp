@@ -41,7 +41,7 @@ struct WalkPanel {
     const int first =
         is_cpu<Exec> ? 0 : static_cast<int>(item / rows_together - block * panel.width);
     const int last = is_cpu<Exec> ? panel.width : first + 1;
-    const Sum alpha = visit.ops.alpha.get();
+    const Factor<Sum> alpha = visit.ops.alpha.get();
     for (int j = first; j < last; ++j)
       visit(row, panel.first + j, panel.data[row * panel.width + j], alpha);
   }
@@ -54,9 +54,9 @@ struct StageRightHandSide {
   Ops ops;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row, std::int64_t column, Sum& element,
-                                              Sum alpha) const {
+                                              Factor<Sum> alpha) const {
     element = Sum(0);
-    if (column >= ops.b.cols || alpha == Sum(0)) return;
+    if (column >= ops.b.cols || alpha.is_zero()) return;
     element =
         conjugate_if(ops.conjugate_values,
                      scaled_by<Sum>(alpha, conjugate_if(ops.conjugate_b, ops.b(row, column))));
@@ -69,11 +69,11 @@ struct StoreSolution {
   Ops ops;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row, std::int64_t column,
-                                              const Sum& element, Sum alpha) const {
+                                              const Sum& element, Factor<Sum> alpha) const {
     if (column >= ops.x.cols) return;
     const bool conjugate = ops.conjugate_values != ops.conjugate_x;
     ops.x(row, column) =
-        convert<typename Ops::X>(alpha == Sum(0) ? Sum(0) : conjugate_if(conjugate, element));
+        convert<typename Ops::X>(alpha.is_zero() ? Sum(0) : conjugate_if(conjugate, element));
   }
 };
 
@@ -96,7 +96,7 @@ void solve_as_systems(const Exec& exec, const Ops& ops, bool takes_strides, Work
                       const Solve& solve, const Reserve& reserve) {
   using Sum = typename Ops::Sum;
   if constexpr (std::is_same_v<typename Ops::B, Sum> && std::is_same_v<typename Ops::X, Sum>) {
-    if (takes_strides && !ops.conjugate_b && !ops.conjugate_x)
+    if (takes_strides && !ops.conjugate_b && !ops.conjugate_x && ops.alpha.fits_the_sums())
       return solve(System<Sum>{ops.alpha, ops.b, ops.x, ops.conjugate_values});
   }
   // A narrower last panel has other needs, and a lack of memory must leave X as it was.

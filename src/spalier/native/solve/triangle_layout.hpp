@@ -2,6 +2,7 @@
 // depend on the type of the values.
 #pragma once
 
+#include <spalier/core/per_instance.hpp>
 #include <spalier/native/algorithm.hpp>
 #include <spalier/native/solve/cpu/step_solve.hpp>
 #include <spalier/native/solve/gpu/level_solve.hpp>
@@ -27,8 +28,7 @@ class TriangleLayout {
     return visit([](const auto& layout) { return layout.value_count(); });
   }
   std::int64_t bytes() const {
-    return workspace_.bytes() + cells_.bytes() +
-           visit([](const auto& layout) { return layout.bytes(); });
+    return scratch_.bytes() + visit([](const auto& layout) { return layout.bytes(); });
   }
   std::string describe() const;
 
@@ -43,18 +43,28 @@ class TriangleLayout {
     const bool takes_strides =
         by_steps_ ? is_solved_unstaged(ops.b, ops.x) : suits_levels(ops.b) && suits_levels(ops.x);
     using Sum = typename Ops::Sum;
+    const auto scratch = scratch_.on(exec);
     const auto solve_system = [&](const System<Sum>& system) {
       if constexpr (is_cpu<Exec>) {
-        if (by_steps_) return solve_by_steps(exec, *by_steps_, values, system, workspace_);
+        if (by_steps_) return solve_by_steps(exec, *by_steps_, values, system, scratch->workspace);
       }
-      solve_by_levels(exec, *by_levels_, values, system, cells_);
+      solve_by_levels(exec, *by_levels_, values, system, scratch->cells);
     };
-    solve_as_systems(exec, ops, takes_strides, workspace_, solve_system, [&](std::int64_t columns) {
-      if (by_levels_) reserve_for_levels<Sum>(exec, *by_levels_, columns, cells_);
-    });
+    solve_as_systems(exec, ops, takes_strides, scratch->workspace, solve_system,
+                     [&](std::int64_t columns) {
+                       if (by_levels_)
+                         reserve_for_levels<Sum>(exec, *by_levels_, columns, scratch->cells);
+                     });
   }
 
  private:
+  struct Scratch {
+    Workspace workspace;
+    CellStore cells;
+
+    std::int64_t bytes() const { return workspace.bytes() + cells.bytes(); }
+  };
+
   template <class Visit>
   auto visit(const Visit& on_layout) const {
     if constexpr (is_cpu<Exec>) {
@@ -67,14 +77,13 @@ class TriangleLayout {
   const char* reason_ = "as asked";
   std::optional<LevelLayout<Exec, Index>> by_levels_;
   std::optional<StepLayout<Exec, Index>> by_steps_;
-  mutable Workspace workspace_;
-  mutable CellStore cells_;
+  PerInstance<Scratch> scratch_;
 };
 
 template <class Exec, class Index>
 TriangleLayout<Exec, Index>::TriangleLayout(const Exec& exec, const TrianglePattern<Index>& t,
                                             Algorithm asked, [[maybe_unused]] int columns)
-    : algorithm_(asked) {
+    : algorithm_(asked), scratch_(exec) {
   if constexpr (is_cpu<Exec>) {
     const int threads = exec.concurrency();
     if (asked == Algorithm::automatic) {

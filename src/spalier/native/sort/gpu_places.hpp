@@ -76,7 +76,7 @@ struct ScanRows {
   static constexpr int team_groups = 32;
   using Member = TeamMember<Exec, team_groups, std::int64_t[team_groups]>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
-  static constexpr int resident_groups = 2 * team_groups;
+  static constexpr int resident_groups = team_groups;
 
   std::int64_t* items;
   std::int64_t length;

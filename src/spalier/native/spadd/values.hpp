@@ -11,9 +11,9 @@ namespace spalier::detail {
 
 template <class Sum, class Index>
 struct SampledSum {
-  Sum alpha;
+  Factor<Sum> alpha;
   CsrRef<Sum, Index> a;
-  Sum beta;
+  Factor<Sum> beta;
   CsrPattern<Index> c;
   Sum* values;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spalier/core/numbers.hpp>
+#include <spalier/core/scalar.hpp>
 #include <spalier/formats/patterns.hpp>
 
 #include <functional>
@@ -20,14 +21,23 @@ struct FactorPatterns {
 /// dropped. All three have entries.
 template <class Sum, class Index>
 struct SampledProduct {
-  Sum alpha;
+  Factor<Sum>
+      alpha;  ///< applied last, since alpha a could leave the range in which alpha (a b) lies
   CsrRef<Sum, Index> a;
   CsrRef<Sum, Index> b;
-  Sum beta;
+  Factor<Sum> beta;
   CsrPattern<Index> c;
   Sum* values;
   bool is_mask;  ///< if not, C has an entry for every product, and beta is 0
 };
+
+/// Whether a row of B is so much longer than the row of the mask that each of the mask's columns is
+/// better searched for in it. `least` stands for the cost of starting a search.
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool is_worth_searching(std::int64_t length,
+                                                              std::int64_t wanted, int least) {
+  constexpr int steps_of_a_search = 16;
+  return length > least + steps_of_a_search * wanted;
+}
 
 /// The arrays of a pattern that a kernel is to fill in.
 template <class Index>

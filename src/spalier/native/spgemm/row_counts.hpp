@@ -3,6 +3,7 @@
 
 #include <spalier/native/spgemm/operands.hpp>
 #include <spalier/portable/launch.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -31,12 +32,11 @@ struct PlaceCountedRows {
 template <class Exec, class Index>
 PatternArrays<Index> allocate_counted(const Exec& exec, const Index* counts, std::int64_t rows,
                                       const AllocatePattern<Index>& allocate_pattern) {
-  std::int64_t entries = 0;
-  Kokkos::parallel_reduce("spalier::spgemm::sum_rows", Range<Exec>(exec, 0, rows),
-                          SumRowCounts<Index>{counts}, entries);
+  const auto entries = reduce<Kokkos::Sum, std::int64_t>("spalier::spgemm::sum_rows", exec, rows,
+                                                         SumRowCounts<Index>{counts});
   const PatternArrays<Index> c = allocate_pattern(entries);
-  Kokkos::parallel_scan("spalier::spgemm::place_rows", Range<Exec>(exec, 0, rows + 1),
-                        PlaceCountedRows<Index>{counts, rows, c.offsets});
+  enqueue_scan("spalier::spgemm::place_rows", exec, rows + 1,
+               PlaceCountedRows<Index>{counts, rows, c.offsets});
   return c;
 }
 

@@ -34,7 +34,7 @@ struct MeasureColumns {
 
 template <class Sum, class Value, class Entry, class Index>
 struct WriteTerms {
-  Sum alpha;
+  Factor<Sum> alpha;
   CsrPattern<Index> columns;
   MergedValues<Sum, Value> values;
   VectorRef<const Entry, Index> v;
@@ -45,8 +45,9 @@ struct WriteTerms {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t term, std::int64_t k) const {
     const std::int64_t entry = columns.offsets[v.index(k)] + (term - first_terms[k]);
     rows[term] = columns.indices[entry];
-    terms[term] =
-        alpha == Sum(0) ? Sum(0) : values.term(entry) * scaled_by<Sum>(alpha, v.values[k]);
+    terms[term] = alpha.is_zero()
+                      ? Sum(0)
+                      : scaled_by<Sum>(alpha, multiply<Sum>(values.term(entry), v.values[k]));
   }
 };
 

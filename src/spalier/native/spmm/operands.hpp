@@ -23,15 +23,15 @@ struct SpmmOperands {
   bool conjugate_values = false;
   bool conjugate_sums = false;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool alpha_is_zero() const { return alpha.get() == Sum(0); }
+  KOKKOS_FORCEINLINE_FUNCTION bool alpha_is_zero() const { return alpha.get().is_zero(); }
   KOKKOS_FORCEINLINE_FUNCTION int members() const { return c.members.count(); }
 
   /// Writes one entry from the sum of its terms.
   KOKKOS_FORCEINLINE_FUNCTION void store(int member, std::int64_t i, std::int64_t j,
                                          Sum sum) const {
-    const Sum factor = beta.get();
-    Sum result = alpha.get() * conjugate_if(conjugate_sums, sum);
-    if (factor != Sum(0)) result += multiply<Sum>(factor, z.member(member)(i, j));
+    const Factor<Sum> factor = beta.get();
+    Sum result = alpha.get().times(conjugate_if(conjugate_sums, sum));
+    if (!factor.is_zero()) result += factor.times(z.member(member)(i, j));
     c.member(member)(i, j) = convert<C>(result);
   }
 
@@ -77,10 +77,9 @@ struct ScaleMatrix {
 /// C = beta Z, for a C with entries.
 template <class Exec, class Ops>
 void scale_matrix(const Exec& exec, const Ops& ops) {
-  using Sum = typename Ops::Sum;
   const EntryOrder order(ops.c);
-  if (ops.beta.on_host() && ops.beta.value == Sum(1) && ops.in_place()) return;
-  if (ops.beta.on_host() && ops.beta.value == Sum(0) && !is_cpu<Exec> &&
+  if (ops.beta.is_known_one() && ops.in_place()) return;
+  if (ops.beta.is_known_zero() && !is_cpu<Exec> &&
       order.laid_out(ops.c.data).footprint().coincides_with(ops.c.footprint()))
     return fill_with_zeros(exec, ops.c.data, order.count());
   for_each_place("spalier::spmm::scale", exec, order, ScaleMatrix<Ops>{ops});

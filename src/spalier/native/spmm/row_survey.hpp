@@ -95,16 +95,15 @@ class RowSurvey {
       : hints_{{a.rows, a.nnz, longest_row(exec, a)}} {
     using Compare = CompareRows<Index>;
     using List = ListBundles<Index>;
-    const Range<Exec> rows(exec, 0, a.rows);
+
     const auto repeats = allocate<bool>("spalier::bundles::repeats", exec, a.rows);
-    Counts<2> counts;
-    Kokkos::parallel_reduce("spalier::bundles::compare", rows, Compare{a, repeats.data()}, counts);
+    Counts<2> counts = reduce<Kokkos::Sum, Counts<2>>("spalier::bundles::compare", exec, a.rows,
+                                                      Compare{a, repeats.data()});
     hints_.rows.has_adjacent_columns = 100 * counts[Compare::adjacent] >=
                                        survey_tuning::adjacent_percent * counts[Compare::sampled];
 
-    const Range<Exec> windows(exec, 0, divide_up(a.rows + 1, List::window));
-    Kokkos::parallel_scan("spalier::bundles::count", windows, List{a, repeats.data(), {}, nullptr},
-                          counts);
+    const std::int64_t windows = divide_up(a.rows + 1, List::window);
+    counts = scan("spalier::bundles::count", exec, windows, List{a, repeats.data(), {}, nullptr});
     const LineCounts lines{counts[List::bundles], counts[List::entries], hints_.rows.longest};
     if (!keeps_bundles && 100 * lines.entries > survey_tuning::bundled_loads_percent * a.nnz) {
       if (LongRows<Index>::suit(a))
@@ -113,8 +112,8 @@ class RowSurvey {
     }
     offsets_ = PositionArray("spalier::bundles::offsets", exec, lines.lines + 1, lines.entries);
     first_rows_ = allocate<Index>("spalier::bundles::first_rows", exec, lines.lines + 1);
-    Kokkos::parallel_scan("spalier::bundles::list", windows,
-                          List{a, repeats.data(), offsets_.writer(), first_rows_.data()}, counts);
+    scan("spalier::bundles::list", exec, windows,
+         List{a, repeats.data(), offsets_.writer(), first_rows_.data()});
     hints_.bundles = BundlesRef<Index>{lines, offsets_.reader(), first_rows_.data()};
   }
 

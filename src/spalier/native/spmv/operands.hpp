@@ -22,14 +22,19 @@ struct Operands {
   bool conjugate = false;  ///< of the matrix's values
 
   /// Whether the result is beta z alone, so that neither the matrix nor x may be read.
-  KOKKOS_FORCEINLINE_FUNCTION bool alpha_is_zero() const { return alpha.get() == Sum(0); }
+  KOKKOS_FORCEINLINE_FUNCTION bool alpha_is_zero() const { return alpha.get().is_zero(); }
 
   /// Writes the row whose entries times x add up to `sum`.
   KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t row, Sum sum) const {
-    const Sum b = beta.get();
-    Sum result = alpha.get() * sum;
-    if (b != Sum(0)) result += multiply<Sum>(b, z[row]);
-    y[row] = convert<Y>(result);
+    y[row] = result(row, sum);
+  }
+
+  /// What `store` would write.
+  KOKKOS_FORCEINLINE_FUNCTION Y result(std::int64_t row, Sum sum) const {
+    const Factor<Sum> b = beta.get();
+    sum = alpha.get().times(sum);
+    if (!b.is_zero()) sum += b.times(z[row]);
+    return convert<Y>(sum);
   }
 
   /// Writes beta z alone.
@@ -60,9 +65,8 @@ struct ScaleOutput {
 /// y = beta z.
 template <class Exec, class Ops>
 void scale_output(const Exec& exec, const Ops& ops) {
-  if (ops.beta.on_host() && ops.beta.value == typename Ops::Sum(1) && ops.in_place()) return;
-  if (!is_cpu<Exec> && ops.beta.on_host() && ops.beta.value == typename Ops::Sum(0) &&
-      ops.y.stride == 1)
+  if (ops.beta.is_known_one() && ops.in_place()) return;
+  if (!is_cpu<Exec> && ops.beta.is_known_zero() && ops.y.stride == 1)
     return fill_with_zeros(exec, ops.y.data, ops.y.size);
   for_each("spalier::spmv::scale", exec, ops.y.size, ScaleOutput<Ops>{ops});
 }

@@ -4,11 +4,13 @@
 
 #include <spalier/native/pattern/csr_copy.hpp>
 #include <spalier/native/pattern/list_entries.hpp>
+#include <spalier/native/pattern/occupied_rows.hpp>
 #include <spalier/native/spmm/row_survey.hpp>
 #include <spalier/native/spmv/cpu/layout.hpp>
 #include <spalier/native/spmv/gpu/binned_layout.hpp>
 #include <spalier/native/spmv/gpu/choice.hpp>
 #include <spalier/native/spmv/gpu/slice_tile_layout.hpp>
+#include <spalier/native/spmv/occupied_product.hpp>
 #include <spalier/native/spmv/plain.hpp>
 #include <spalier/portable/precompiled.hpp>
 
@@ -20,17 +22,19 @@ template <class Exec, class Index>
 class PreparedPattern {
  public:
   /// Lays out `a`, which has been checked and has entries, or its transpose, for products with that
-  /// many dense columns.
+  /// many dense columns. It reserves what SpMV needs in `workspace`.
   PreparedPattern(const Exec& exec, const PatternRef<Index>& a, const PatternFacts& facts,
-                  bool transposed, Algorithm algorithm, int columns);
+                  bool transposed, Algorithm algorithm, int columns, Workspace& workspace);
 
   Algorithm algorithm() const { return algorithm_; }
 
   /// Why it is that one, if the choice was made here.
   const std::string& reason() const { return reason_; }
 
-  /// Present for the algorithms that run on plain CSR.
-  const std::optional<CsrCopy<Index>>& csr() const { return csr_; }
+  /// The whole matrix as CSR, for the algorithms that run on that; otherwise null.
+  const CsrCopy<Index>* csr() const {
+    return csr_ && algorithm_ != Algorithm::occupied_rows ? &*csr_ : nullptr;
+  }
 
   /// Of that copy.
   RowHints<Index> hints() const {
@@ -38,20 +42,28 @@ class PreparedPattern {
     return RowHints<Index>::of(as_pattern_ref(csr_->pattern()));
   }
 
-  Workspace& workspace() const { return workspace_; }
-
   std::int64_t value_count() const {
     return visit([](const auto& layout) { return layout.value_count(); });
   }
 
   std::int64_t bytes() const {
-    return origins_.bytes() + workspace_.bytes() + (survey_ ? survey_->bytes() : 0) +
+    return origins_.bytes() + occupied_.bytes() + (survey_ ? survey_->bytes() : 0) +
            visit([](const auto& layout) { return layout.bytes(); });
   }
 
   std::string describe() const {
     return visit([](const auto& layout) { return layout.describe(); }) +
            (survey_ ? survey_->describe() : "");
+  }
+
+  /// Throws as check_range does for the values that `fill` would write.
+  template <class Value, class Source>
+  void check_values(const Call& call, const Exec& exec, const Outline& stored,
+                    const StridedMatrix<const Source>& array) const {
+    const ValueSource<Source> source(array, origins_.reader(), false);
+    if (csr_) return csr_->template check_values<Value>(call, exec, stored, source);
+    check_range(call, exec, MergedValues<Value, Source>{source, {}, -1}, entries_, stored,
+                entries_);
   }
 
   /// Writes the values of a matrix with the source's pattern in this layout's order.
@@ -64,14 +76,16 @@ class PreparedPattern {
   }
 
   template <class Value, class Ops>
-  void multiply(const Exec& exec, const Value* values, const Ops& ops) const {
+  void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
     if constexpr (is_cpu<Exec>) {
-      if (cpu_) return cpu_->multiply(exec, values, ops, workspace_);
+      if (cpu_) return cpu_->multiply(exec, values, ops, workspace);
     }
-    if (slices_and_tiles_) return slices_and_tiles_->multiply(exec, values, ops, workspace_);
-    if (bins_) return bins_->multiply(exec, values, ops, workspace_);
-    return plain_product(exec, algorithm_, CsrRef<Value, Index>{csr_->pattern(), values}, false,
-                         ops, true, workspace_);
+    if (slices_and_tiles_) return slices_and_tiles_->multiply(exec, values, ops, workspace);
+    if (bins_) return bins_->multiply(exec, values, ops, workspace);
+    const CsrRef<Value, Index> a{csr_->pattern(), values};
+    if (algorithm_ == Algorithm::occupied_rows)
+      return occupied_product(exec, a, occupied_.data(), ops, workspace);
+    return plain_product(exec, algorithm_, a, false, ops, true, workspace);
   }
 
  private:
@@ -86,6 +100,7 @@ class PreparedPattern {
 
   Algorithm algorithm_;
   std::string reason_;
+  std::int64_t entries_;
   PositionArray origins_;  ///< of the entries among the source's values
   // One of these four holds the layout.
   std::optional<SliceTileLayout<Exec, Index>> slices_and_tiles_;
@@ -93,14 +108,27 @@ class PreparedPattern {
   std::optional<CpuLayout<Exec, Index>> cpu_;
   std::optional<CsrCopy<Index>> csr_;
   std::optional<RowSurvey<Index>> survey_;  ///< of the CSR copy
-  mutable Workspace workspace_;
+  Array<Index> occupied_;  ///< the rows of the CSR copy, if it leaves out the empty ones
 };
 
 template <class Exec, class Index>
 PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const PatternRef<Index>& a,
                                               const PatternFacts& facts, bool transposed,
-                                              Algorithm algorithm, int columns)
-    : algorithm_(algorithm) {
+                                              Algorithm algorithm, int columns,
+                                              Workspace& workspace)
+    : algorithm_(algorithm), entries_(facts.entries) {
+  if (algorithm_ == Algorithm::automatic &&
+      is_hypersparse(transposed ? a.cols : a.rows, entries_)) {
+    algorithm_ = Algorithm::occupied_rows;
+    reason_ = "nearly all rows are empty";
+  }
+  if (algorithm_ == Algorithm::occupied_rows) {
+    const OccupiedRows<Exec, Index> occupied(exec, a, facts, {{transposed, false}});
+    origins_ = occupied.listing().origins;
+    occupied_ = occupied.rows();
+    csr_.emplace(exec, occupied.listing());
+    return;
+  }
   if (columns > 1 && algorithm_ == Algorithm::automatic) {
     algorithm_ = is_cpu<Exec> ? Algorithm::cpu_rows : Algorithm::bundled;
     reason_ = "it is read once for many columns";
@@ -129,11 +157,11 @@ PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const PatternRef
   }
 
   if (algorithm_ == Algorithm::sliced || algorithm_ == Algorithm::tiled) {
-    slices_and_tiles_.emplace(exec, pattern, plan).reserve(exec, workspace_);
+    slices_and_tiles_.emplace(exec, pattern, plan).reserve(exec, workspace);
   } else if (algorithm_ == Algorithm::binned) {
-    bins_.emplace(exec, pattern).reserve(exec, workspace_);
+    bins_.emplace(exec, pattern).reserve(exec, workspace);
   } else if (algorithm_ == Algorithm::cpu_sliced) {
-    if constexpr (is_cpu<Exec>) cpu_.emplace(exec, pattern).reserve(exec, workspace_);
+    if constexpr (is_cpu<Exec>) cpu_.emplace(exec, pattern).reserve(exec, workspace);
   } else {
     csr_.emplace(exec, listing);
     if (algorithm_ == Algorithm::bundled)

@@ -7,8 +7,8 @@
 
 namespace spalier::detail {
 
-/// For BSR, and CSR as blocks of 1 x 1. A lane takes a row: it bisects a sorted one and scans a
-/// short unsorted one. The whole lane group scans a long unsorted row.
+/// For BSR, and CSR as blocks of 1 x 1. A lane scans a short row, and the whole lane group a long
+/// one. Bisecting would trust a promise of order that nothing has checked.
 template <class Exec, class Value, class Index, class Out>
 struct ExtractDiagonal : GroupKernel {
   using L = Lanes<Exec>;
@@ -18,7 +18,6 @@ struct ExtractDiagonal : GroupKernel {
   static constexpr int longest_row_for_a_lane = 128;
 
   BsrRef<Value, Index> a;
-  Order order;
   Strided<Out> d;
 
   KOKKOS_INLINE_FUNCTION Sum scan(std::int64_t row, std::int64_t begin, std::int64_t end,
@@ -37,14 +36,8 @@ struct ExtractDiagonal : GroupKernel {
   KOKKOS_FUNCTION void operator()(std::int64_t group) const {
     const std::int64_t row = group * L::width + L::id();
     const bool has_entries = row < d.size && a.blocks.nnz > 0;
-    std::int64_t begin = has_entries ? a.blocks.offsets[a.block.height.divide(row)] : 0;
-    std::int64_t end = has_entries ? a.blocks.offsets[a.block.height.divide(row) + 1] : 0;
-    if (order == Order::sorted) {
-      const std::int64_t column = a.block.width.divide(row);
-      begin = first_where(begin, end,
-                          [&](std::int64_t block) { return a.blocks.column(block) >= column; });
-      end = min(end, begin + 1);
-    }
+    const std::int64_t begin = has_entries ? a.blocks.offsets[a.block.height.divide(row)] : 0;
+    const std::int64_t end = has_entries ? a.blocks.offsets[a.block.height.divide(row) + 1] : 0;
     const bool is_long = end - begin > longest_row_for_a_lane;
     Sum sum = is_long ? Sum(0) : scan(row, begin, end, 1);
     for (const int lane : L::those(is_long)) {
@@ -94,16 +87,15 @@ void extract_diagonal(const Exec& exec, const MatrixRef<Value, Index>& a, const 
     using Sum = typename Ops::Sum;
     InstanceState& state = instance_state(exec);
     const std::lock_guard<std::mutex> lock(state.mutex);
-    // A sorted matrix has one term for each sum at most.
-    scatter_terms(exec, Ops{{Sum(1)}, {Sum(0)}, {}, {}, d}, a.nnz,
-                  reproducible && a.order != Order::sorted, state.workspace,
+
+    scatter_terms(exec, Ops{{Sum(1)}, {Sum(0)}, {}, {}, d}, a.nnz, reproducible, state.workspace,
                   [&](auto sums, bool /*apply_alpha*/) {
                     for_each_entry("spalier::diagonal", exec, a.coo(),
                                    AddDiagonalEntry<Sum, Value, decltype(sums)>{a.values, sums});
                   });
   } else {
     for_each_group("spalier::diagonal", exec, divide_up(d.size, Lanes<Exec>::width),
-                   ExtractDiagonal<Exec, Value, Index, Out>{{}, {a.bsr(), a.values}, a.order, d});
+                   ExtractDiagonal<Exec, Value, Index, Out>{{}, {a.bsr(), a.values}, d});
   }
 }
 

@@ -1,71 +1,82 @@
-// Finds a finite value that a narrower type would turn into an infinity.
+// Refuses finite values that would be stored as an infinity: by a narrower type, or as the sum of
+// repeats.
 #pragma once
 
 #include <spalier/native/values/sum_repeats.hpp>
+#include <spalier/portable/scan.hpp>
 
 #include <cmath>
 
 namespace spalier::detail {
 
+/// Whether Value has a smaller range than Source, or may have.
 template <class Value, class Source>
-KOKKOS_INLINE_FUNCTION bool overflows_as(const Source& value) {
-  const Value narrow = convert<Value>(value);
-  bool overflows = false;
-  for (int part = 0; part < parts_in<Source>; ++part)
-    overflows |= std::isfinite(part_of(value, part)) && !std::isfinite(part_of(narrow, part));
-  return overflows;
-}
+inline constexpr bool narrows = sizeof(RealOf<Value>) <= sizeof(RealOf<Source>) &&
+                                !std::is_same_v<RealOf<Value>, RealOf<Source>>;
 
-template <class Value, class Source, class Index>
-struct FindOverflow {
+/// A quick look through the source in its own order. It counts the values of which so many terms
+/// might not fit.
+template <class Value, class Source>
+struct CountLargeValues {
+  using Sum = SumOf<Value, Source>;
+
   ValueSource<Source> values;
-  EllPattern<Index> ell;  ///< of width 0 for the other formats
+  RealOf<Sum> terms;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t position, std::int64_t& first) const {
-    if (!overflows_as<Value>(values[position])) return;
-    if (ell.width == 0 || ell.index(position % ell.rows, position / ell.rows) != ell.padding)
-      first = min(first, position);
+  KOKKOS_FUNCTION void operator()(std::int64_t position, std::int64_t& large) const {
+    large += is_finite(convert<Value>(multiply<Sum>(terms, values[position]))) ? 0 : 1;
   }
 };
 
-/// The position of the first such value that is not padding, or a.nnz. Waits, if Value has the
-/// smaller range.
-template <class Value, class Exec, class Source, class Index>
-std::int64_t first_overflow([[maybe_unused]] const Exec& exec, const MatrixRef<Source, Index>& a) {
-  std::int64_t first = a.nnz;
-  if constexpr (sizeof(RealOf<Value>) <= sizeof(RealOf<Source>) &&
-                !std::is_same_v<RealOf<Value>, RealOf<Source>>) {
-    Kokkos::parallel_reduce(
-        "spalier::values::find_overflow", Range<Exec>(exec, 0, a.nnz),
-        FindOverflow<Value, Source, Index>{{a.value_array(), {}, false},
-                                           a.format == Format::ell ? a.ell() : EllPattern<Index>{}},
-        Kokkos::Min<std::int64_t>(first));
-  }
-  return min(first, a.nnz);
-}
-
+/// Gives twice the position in the source, plus one if the value is a sum of repeats.
 template <class Value, class Source>
-struct FindMergedOverflow {
+struct FindOverflow {
   MergedValues<Value, Source> values;
 
   KOKKOS_FUNCTION void operator()(std::int64_t entry, std::int64_t& first) const {
-    if (overflows_as<Value>(values.unrounded(entry)))
-      first = min(first, values.source.origins.or_itself(values.first_repeats.or_itself(entry)));
+    const Value stored = values[entry];
+    const std::int64_t begin = values.first_repeats.or_itself(entry);
+    const std::int64_t end = values.first_repeats.or_itself(entry + 1);
+    for (int part = 0; part < parts_in<Value>; ++part) {
+      bool overflows = !is_finite(part_of(stored, part));
+      for (std::int64_t k = begin; overflows && k < end; ++k)
+        overflows = is_finite(part_of(values.term(k), part));
+      if (overflows)
+        first = min(first, 2 * values.source.origins.or_itself(begin) + (end - begin > 1 ? 1 : 0));
+    }
   }
 };
 
-/// The same among `count` merged values, as a position in their source; `none` if there is none.
+/// Throws `overflow` if one of `count` merged values is infinite, although its terms are finite.
+/// `terms` is how many values of the source they hold. It waits, unless nothing is narrowed or
+/// added.
 template <class Exec, class Value, class Source>
-std::int64_t first_overflow([[maybe_unused]] const Exec& exec,
-                            [[maybe_unused]] const MergedValues<Value, Source>& values,
-                            [[maybe_unused]] std::int64_t count, std::int64_t none) {
-  std::int64_t first = none;
-  if constexpr (sizeof(RealOf<Value>) < sizeof(RealOf<SumOf<Value, Source>>)) {
-    Kokkos::parallel_reduce("spalier::values::find_overflow", Range<Exec>(exec, 0, count),
-                            FindMergedOverflow<Value, Source>{values},
-                            Kokkos::Min<std::int64_t>(first));
+void check_range(const Call& call, const Exec& exec, const MergedValues<Value, Source>& values,
+                 std::int64_t count, const Outline& source, std::int64_t terms,
+                 bool names_position = true) {
+  const bool adds = !values.first_repeats.empty();
+  if (!narrows<Value, Source> && !adds) return;
+  if (terms == source.nnz) {
+    CountLargeValues<Value, Source> screen{values.source, 1};
+    screen.values.origins = {};
+    if (adds) screen.terms = static_cast<decltype(screen.terms)>(2 * terms);
+    if (reduce<Kokkos::Sum, std::int64_t>("spalier::values::find_large", exec, terms, screen) == 0)
+      return;
   }
-  return min(first, none);
+  const std::int64_t found = find_least("spalier::values::find_overflow", exec, count,
+                                        FindOverflow<Value, Source>{values}, 2 * source.nnz);
+  if (found == 2 * source.nnz) return;
+  const char* const type = name_of(kind_of<Value>);
+  if (found % 2 == 1)
+    call.fail(ErrorCode::overflow,
+              "the repeats of an entry are finite, but their sum is too large for ", type);
+  const std::int64_t position = found / 2;
+  call.fail(ErrorCode::overflow,
+            !names_position ? "an entry"
+            : source.format == Format::ell
+                ? join("values(", position % source.rows, ", ", position / source.rows, ")")
+                : join("values[", position, "]"),
+            " is finite, but too large for ", type);
 }
 
 }  // namespace spalier::detail

@@ -1,10 +1,12 @@
-// gather, scatter, axpby and rot, with a thread for each entry of the sparse vector. No index
-// occurs twice, so none needs atomics.
+// gather, scatter, axpby and rot, with a thread for each entry of the sparse vector.
 #pragma once
 
 #include <spalier/core/workspace.hpp>
 #include <spalier/formats/vector_ref.hpp>
+#include <spalier/native/cpu_parts.hpp>
+#include <spalier/native/spmv/gpu/scattered_sums.hpp>
 #include <spalier/native/spmv/operands.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -35,70 +37,77 @@ struct RotateEntries {
 
   KOKKOS_FUNCTION void operator()(std::int64_t k) const {
     Y& dense = y[v.index(k)];
-    const Sum cosine = c.get();
-    const Sum sine = s.get();
+    const Factor<Sum> cosine = c.get();
+    const Factor<Sum> sine = s.get();
+    const Factor<Sum> conjugate_sine{conjugate_if(true, sine.value), sine.scale};
     const Value old_v = v.values[k];
     const Y old_y = dense;
-    v.values[k] = convert<Value>(multiply<Sum>(cosine, old_v) + multiply<Sum>(sine, old_y));
-    dense =
-        convert<Y>(multiply<Sum>(cosine, old_y) - multiply<Sum>(conjugate_if(true, sine), old_v));
+    v.values[k] = convert<Value>(cosine.times(old_v) + sine.times(old_y));
+    dense = convert<Y>(cosine.times(old_y) - conjugate_sine.times(old_v));
   }
 };
 
-/// How axpby's kernel on v's entries fits around the one that scales all of y.
-enum class AxpbyStep {
-  add,     ///< after it
-  stash,   ///< before it, for a y that is narrower than the sums and must be rounded once
-  restore  ///< after it, following `stash`
+/// For a CPU's threads where no two name the same element.
+template <class Sum>
+struct PlainSums {
+  Strided<Sum> sums;
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t i, Sum term) const { sums[i] += term; }
 };
 
-template <class Value, class Index, class Ops>
-struct AxpbyEntries {
-  using Sum = typename Ops::Sum;
-  using Y = typename Ops::Y;
+template <class Index>
+struct CountFalls {
+  const Index* indices;
 
+  KOKKOS_FUNCTION void operator()(std::int64_t k, std::int64_t& falls) const {
+    falls += indices[k + 1] <= indices[k] ? 1 : 0;
+  }
+};
+
+template <class Sum, class Value, class Index, class Sums>
+struct AddEntries {
   VectorRef<const Value, Index> v;
-  Ops ops;
-  AxpbyStep step;
-  Y* stashed;
+  Scalar<Sum> alpha;
+  Sums sums;
+  bool apply_alpha;
 
   KOKKOS_FUNCTION void operator()(std::int64_t k) const {
-    if (ops.alpha_is_zero()) return;
-    Y& y = ops.y[v.index(k)];
-    if (step == AxpbyStep::restore) {
-      y = stashed[k];
-      return;
-    }
-    const Sum term = multiply<Sum>(ops.alpha.get(), v.values[k]);
-    if (step == AxpbyStep::add) {
-      y = convert<Y>(term + convert<Sum>(y));
-    } else {
-      const Sum beta = ops.beta.get();
-      stashed[k] = convert<Y>(beta == Sum(0) ? term : term + multiply<Sum>(beta, y));
-    }
+    const Factor<Sum> factor = alpha.get();
+    if (factor.is_zero()) return;
+    sums.add(v.index(k), apply_alpha ? factor.times(v.values[k]) : convert<Sum>(v.values[k]));
   }
 };
 
-/// Of the operands, x is not used, and z is y.
+/// Of the operands, x is not used, and z is y. The values of a repeated index add up.
 template <class Exec, class Value, class Index, class Ops>
 void axpby_entries(const Exec& exec, const VectorRef<const Value, Index>& v, const Ops& ops) {
   using Sum = typename Ops::Sum;
-  const auto on_entries = [&](AxpbyStep step, typename Ops::Y* stashed) {
-    for_each("spalier::axpby", exec, v.nnz, AxpbyEntries<Value, Index, Ops>{v, ops, step, stashed});
+  const auto kernel = [&](auto sums, bool apply_alpha) {
+    return AddEntries<Sum, Value, Index, decltype(sums)>{v, ops.alpha, sums, apply_alpha};
   };
-  const bool scales_exactly =
-      std::is_same_v<Sum, typename Ops::Y> ||
-      (ops.beta.on_host() && (ops.beta.value == Sum(0) || ops.beta.value == Sum(1)));
-  if (scales_exactly) {
+  if (v.nnz == 0 || ops.alpha.is_known_zero()) return scale_output(exec, ops);
+  if constexpr (!std::is_same_v<Sum, typename Ops::Y>) {
+    InstanceState& state = instance_state(exec);
+    const std::lock_guard<std::mutex> lock(state.mutex);
+    scatter_and_round(exec, ops, v.nnz, true, state.workspace, [&](auto sums, bool apply_alpha) {
+      for_each("spalier::axpby", exec, v.nnz, kernel(sums, apply_alpha));
+    });
+  } else if constexpr (is_cpu<Exec>) {
+    // Atomics would cost several times as much as finding out that none are needed.
+    int parts = cpu_parts(exec, v.nnz);
+    if (parts > 1 && reduce<Kokkos::Sum, std::int64_t>("spalier::axpby::order", exec, v.nnz - 1,
+                                                       CountFalls<Index>{v.indices}) > 0)
+      parts = 1;
     scale_output(exec, ops);
-    return on_entries(AxpbyStep::add, nullptr);
+    for_each_part("spalier::axpby", exec, parts, [&](int part) {
+      const auto add = kernel(PlainSums<Sum>{ops.y}, true);
+      const std::int64_t last = share_begin(v.nnz, part + 1, parts);
+      for (std::int64_t k = share_begin(v.nnz, part, parts); k < last; ++k) add(k);
+    });
+  } else {
+    scale_output(exec, ops);
+    for_each("spalier::axpby", exec, v.nnz, kernel(AtomicSums<Sum>{ops.y}, true));
   }
-  InstanceState& state = instance_state(exec);
-  const std::lock_guard<std::mutex> lock(state.mutex);
-  auto* const stashed = state.workspace.scratch<typename Ops::Y>(exec, v.nnz);
-  on_entries(AxpbyStep::stash, stashed);
-  scale_output(exec, ops);
-  on_entries(AxpbyStep::restore, stashed);
 }
 
 }  // namespace spalier::detail

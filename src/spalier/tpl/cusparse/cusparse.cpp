@@ -15,12 +15,13 @@ class Cusparse final : public VendorLibrary {
  public:
   const VendorFacts& facts() const override { return facts_; }
 
-  Object create_handle(QueueId queue) const override {
-    // A handle belongs to the device that is current when it is made.
-    if (const cudaError_t error = cudaSetDevice(static_cast<int>(queue.number));
-        error != cudaSuccess) {
+  void select_device(QueueId queue) const override {
+    if (const cudaError_t error = cudaSetDevice(queue.device); error != cudaSuccess) {
       fail(ErrorCode::vendor_failure, "cudaSetDevice failed: ", cudaGetErrorString(error));
     }
+  }
+
+  Object create_handle(QueueId queue) const override {
     cusparseHandle_t handle = nullptr;
     check(cusparseCreate(&handle), "cusparseCreate");
     Object owner(handle, cusparseDestroy);
@@ -150,8 +151,7 @@ class Cusparse final : public VendorLibrary {
       },
       /*alignment=*/16,
       /*takes_wider_offsets=*/false,
-      /*preferred_plain=*/false,
-      /*preferred_plain_transposed=*/false,
+
       /*preferred_prepared=*/false,
       {
           {"cusparse-csr-alg2", CUSPARSE_SPMM_CSR_ALG2, false},

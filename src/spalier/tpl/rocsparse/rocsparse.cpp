@@ -19,10 +19,12 @@ class Rocsparse final : public VendorLibrary {
  public:
   const VendorFacts& facts() const override { return facts_; }
 
-  Object create_handle(QueueId queue) const override {
-    // A handle belongs to the device that is current when it is made.
-    if (const hipError_t error = hipSetDevice(static_cast<int>(queue.number)); error != hipSuccess)
+  void select_device(QueueId queue) const override {
+    if (const hipError_t error = hipSetDevice(queue.device); error != hipSuccess)
       fail(ErrorCode::vendor_failure, "hipSetDevice failed: ", hipGetErrorString(error));
+  }
+
+  Object create_handle(QueueId queue) const override {
     rocsparse_handle handle = nullptr;
     check(rocsparse_create_handle(&handle), "rocsparse_create_handle");
     Object owner(handle, rocsparse_destroy_handle);
@@ -110,7 +112,7 @@ class Rocsparse final : public VendorLibrary {
   }
 
  private:
-  // Nothing has been measured on an AMD GPU, so the vendor is preferred throughout.
+  // Nothing has been measured on an AMD GPU, so the vendor is preferred wherever it may be.
   VendorFacts facts_{
       "rocSPARSE",
       {
@@ -123,8 +125,7 @@ class Rocsparse final : public VendorLibrary {
       },
       /*alignment=*/1,
       /*takes_wider_offsets=*/true,
-      /*preferred_plain=*/true,
-      /*preferred_plain_transposed=*/true,
+
       /*preferred_prepared=*/true,
       {
           {"rocsparse-csr", rocsparse_spmm_alg_csr, false},
@@ -141,7 +142,7 @@ class Rocsparse final : public VendorLibrary {
       {{"rocsparse-spgemm", rocsparse_spgemm_alg_default, false}},
       /*preferred_spgemm=*/true,
       /*needs_compact_ell=*/true,
-      /*multiplies_by_zero_beta=*/true};
+      /*misapplies_beta=*/true};
 };
 
 }  // namespace

@@ -44,12 +44,15 @@ struct PlainTriangle {
       while (a.column(entry) < line && entry + 1 < end) ++entry;
       end = entry + 1;
     }
+    bool has_finite_terms = true;
     for (; entry < end; ++entry) {
       if (a.column(entry) != line) continue;
+      has_finite_terms &= is_finite(values[entry]);
       sum += convert<SumOf<Value>>(values[entry]);
       exists = true;
     }
     pivot = convert<Value>(sum);
+    if (has_finite_terms && !is_finite(pivot)) return PivotState::too_large;
     return exists ? state_of_pivot(pivot) : PivotState::missing;
   }
 
@@ -126,9 +129,9 @@ class CpuPlainSolve {
 
   template <class Sum>
   void operator()(System<Sum> system) const {
-    system.alpha = {system.alpha.get()};
+    system.alpha = {system.alpha.get().value};
     system.conjugate = conjugate_;
-    if (system.alpha.value == Sum(0)) return write_zeros(system.x);
+    if (system.alpha.is_known_zero()) return write_zeros(system.x);
     t_.by_columns ? solve_by_columns(t_, pivots_, system) : solve_by_rows(t_, pivots_, system);
   }
 

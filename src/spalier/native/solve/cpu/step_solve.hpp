@@ -56,8 +56,8 @@ void solve_lanes(const Exec& exec, const StepLayout<Exec, Index>& layout, const 
 template <class Exec, class Value, class Index, class Sum>
 void solve_by_steps(const Exec& exec, const StepLayout<Exec, Index>& layout, const Value* values,
                     System<Sum> system, Workspace& workspace) {
-  system.alpha = {system.alpha.get()};
-  if (system.alpha.value == Sum(0)) return write_zeros(system.x);
+  system.alpha = {system.alpha.get().value};
+  if (system.alpha.is_known_zero()) return write_zeros(system.x);
   const std::int64_t width = have_contiguous_rows(system.b, system.x) ? system.x.cols : 1;
   for (std::int64_t first = 0; first < system.x.cols; first += width)
     solve_lanes(exec, layout, values, system.columns(first, width), workspace);

@@ -6,6 +6,7 @@
 #include <spalier/native/solve/gpu/tasks_build.hpp>
 #include <spalier/native/sort/gpu_pass.hpp>
 #include <spalier/portable/precompiled.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -79,13 +80,11 @@ LevelLayout<Exec, Index>::LevelLayout(const Exec& exec, const TrianglePattern<In
   auto* const of_runs = reinterpret_cast<std::int64_t*>(spare);
   Runs<Exec> runs{sorted, of_runs, of_runs + stretch};
   std::int64_t* const run_count = table;
-  Kokkos::parallel_scan("spalier::solve::find_runs", Range<Exec>(exec, 0, size),
-                        FindRuns<Exec, Index>{t, runs, by_rank, run_count});
+  enqueue_scan("spalier::solve::find_runs", exec, size,
+               FindRuns<Exec, Index>{t, runs, by_rank, run_count});
   using Number = NumberTasks<Exec>;
-  typename Number::value_type total;
-  Kokkos::parallel_scan("spalier::solve::number_tasks",
-                        Range<Exec>(exec, 0, min(size, levels_ * RowShape<Exec>::count)),
-                        Number{runs, run_count}, total);
+  const auto total = scan("spalier::solve::number_tasks", exec,
+                          min(size, levels_ * RowShape<Exec>::count), Number{runs, run_count});
   runs.count = total[Number::runs_seen];
   allocate_tasks(exec, size, total[Number::tasks]);
   needed_ = allocate<Index>("spalier::solve::needed", exec, cut_tasks(exec, t, runs));
@@ -107,9 +106,8 @@ void LevelLayout<Exec, Index>::find_levels(const Exec& exec, const TrianglePatte
   auto* const words = reinterpret_cast<std::make_unsigned_t<Index>*>(depths);
   for_each_group("spalier::solve::depths", exec, groups,
                  FindDepths<Exec, Index>{{}, t, words, words + t.size()});
-  Kokkos::parallel_reduce("spalier::solve::key_rows", Range<Exec>(exec, 0, t.size()),
-                          KeyRows<Exec, Index>{t, depths, records},
-                          Kokkos::Max<std::int64_t>(levels_));
+  levels_ = reduce<Kokkos::Max, std::int64_t>("spalier::solve::key_rows", exec, t.size(),
+                                              KeyRows<Exec, Index>{t, depths, records});
 }
 
 template <class Exec, class Index>
@@ -136,9 +134,8 @@ std::int64_t LevelLayout<Exec, Index>::cut_tasks(const Exec& exec, const Triangl
   for_each("spalier::solve::measure_tasks", exec, tasks,
            MeasureTasks<Exec, Index>{t, runs, rows_.data(), tasks_.data()});
   using Place = PlaceTasks<Exec>;
-  typename Place::value_type total;
-  Kokkos::parallel_scan("spalier::solve::place_tasks", Range<Exec>(exec, 0, tasks),
-                        Place{tasks, tasks_.data(), job_tasks_.data()}, total);
+  const auto total = scan("spalier::solve::place_tasks", exec, tasks,
+                          Place{tasks, tasks_.data(), job_tasks_.data()});
   jobs_ = total[Place::weight] / job_weight<Exec> + 1;
   return total[Place::entries];
 }
@@ -161,8 +158,7 @@ void LevelLayout<Exec, Index>::allocate_tasks(const Exec& exec, std::int64_t row
 template <class Exec, class Index>
 void LevelLayout<Exec, Index>::list_level_tasks(const Exec& exec, const Runs<Exec>& runs) {
   const auto on_device = allocate<std::int64_t>("spalier::solve::level_tasks", exec, levels_ + 1);
-  level_tasks_ =
-      allocate_in<std::int64_t, Kokkos::HostSpace>("spalier::solve::level_tasks", levels_ + 1);
+  level_tasks_ = allocate<std::int64_t>("spalier::solve::level_tasks", OnHost(), levels_ + 1);
   for_each("spalier::solve::list_level_tasks", exec, levels_ + 1,
            ListLevelTasks<Exec>{runs, on_device.data()});
   read_on_host(exec, on_device.data(), level_tasks_.data(), levels_ + 1);

@@ -121,8 +121,8 @@ struct SolveTasks : GroupKernel {
   /// Does the work of the task's `lane`. The columns of a tile are a band's tiles apart.
   KOKKOS_FORCEINLINE_FUNCTION void solve(SolveTask task, int lane, std::int64_t column,
                                          const Places& places) const {
-    const Sum alpha = system.alpha.get();
-    const bool is_zero = alpha == Sum(0);
+    const Sum alpha = system.alpha.get().value;
+    const bool is_zero = equals(alpha, 0);
     if (is_zero) task.steps = 0;
     const std::int64_t slot = task.slot_of(lane);
     const bool leads = lane < task.busy_lanes() && task.part_of(lane) == 0;

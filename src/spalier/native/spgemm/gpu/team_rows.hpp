@@ -1,7 +1,8 @@
 // The pattern of large rows, with a team for each. The team sweeps the row's columns in *windows*,
 // and skips the stretches between them that have no product. A window is a bitmap in scratch; or,
 // where that would stay nearly empty, a wider stretch whose few products are sorted there. So no
-// row needs any memory but that scratch.
+// row needs any memory but that scratch. Each window reads the whole row of A, so a long one that
+// would need many is handed on.
 #pragma once
 
 #include <spalier/native/spgemm/gpu/column_list.hpp>
@@ -34,15 +35,25 @@ struct CollectTeamRows : GroupKernel {
   static constexpr int scratch_bytes = Member::scratch_bytes;
   static constexpr int resident_groups = spgemm_tuning::resident_team_groups;
 
+  /// No shorter row of A is handed on.
+  static constexpr int shortest_sorted = 16 * Member::threads;
+
   RowPass<Index> pass;
-  const Index* rows;
+  Index* rows;  ///< one that has been handed on becomes -1
+  RowList<Index> larger;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     const Member me(group, scratch);
     const std::int64_t row = rows[me.team];
+    if (row < 0) return;
     Window window{pass.a.offsets[row], pass.a.offsets[row + 1], -1, -1};
     if (!pass.writes && window.last - window.first == 1) {
       if (me.thread == 0) pass.counts[row] = segment_in(window, window.first).length;
+      return;
+    }
+    if (!pass.writes && needs_many_windows(me, window)) {
+      larger.template add_if<Exec>(me.thread == 0, row);
+      if (me.thread == 0) rows[me.team] = -1;
       return;
     }
     Index* const out = pass.writes ? pass.indices + pass.offsets[row] : nullptr;
@@ -112,6 +123,17 @@ struct CollectTeamRows : GroupKernel {
     span = L::id() < groups ? me.shared.spans[L::id()] : Span{};
     L::team_barrier();
     return span.template joined<Exec>();
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool needs_many_windows(const Member& me, const Window& whole) const {
+    const std::int64_t length = whole.last - whole.first;
+    if (length < shortest_sorted) return false;
+    const Span span = survey(me, whole);
+    if (span.count == 0) return false;
+    const std::int64_t windows = min<std::int64_t>((span.greatest - span.least) / bitmap_columns,
+                                                   2 * span.count / window_keys);
+    return windows > spgemm_tuning::windows_before_sorting &&
+           windows * length > std::int64_t{spgemm_tuning::reads_before_sorting} * Member::threads;
   }
 
   /// Limits a window that has all the rest of the row, until its products fit a bitmap or a list.

@@ -49,6 +49,16 @@ inline constexpr int resident_pattern_groups = 40;
 inline constexpr int resident_team_groups = 32;
 inline constexpr int resident_value_groups = 40;
 
+/// Under a mask, a group walks at least this many entries of a row of B for each lane, in the time
+/// that one search of it takes.
+inline constexpr int least_searched_per_lane = 8;
+
+/// A team reads a row of A once for each window. It hands the row to the sort if that makes more
+/// than so many windows and so many entries for each thread, since the sort takes one row at a
+/// time.
+inline constexpr int windows_before_sorting = 4;
+inline constexpr int reads_before_sorting = 8192;
+
 /// A hub has more entries than so many tiles, in both A and C.
 inline constexpr int tiles_of_a_hub = 32;
 inline constexpr int groups_on_a_chunk = 32;

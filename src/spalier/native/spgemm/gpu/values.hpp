@@ -11,8 +11,10 @@
 // atomically.
 //
 // Two lanes may meet at one sum, which is then added atomically. For the same bits on every run,
-// the segments add in turn instead; no segment has a column twice. There are then no slices,
-// and the tiles sum the hubs (hub_values.hpp) too.
+// the segments add in turn instead; no segment has a column twice. There are then no slices.
+//
+// Under a mask, a row of B may be far longer than the row of C. The group then searches it for each
+// of that row's columns instead.
 #pragma once
 
 #include <spalier/native/spgemm/gpu/hub_values.hpp>
@@ -22,7 +24,7 @@
 
 namespace spalier::detail {
 
-template <class Exec, class Sum, class Index>
+template <class Exec, class Sum, class Index, bool is_mask>
 struct SumTiles : GroupKernel {
   using L = Lanes<Exec>;
   using Walk = SegmentWalk<Exec, Index, spgemm_tuning::value_unroll>;
@@ -37,7 +39,7 @@ struct SumTiles : GroupKernel {
 
   struct Shared {
     Sum sums[largest_tile];
-    Sum factors[L::width];  ///< of each segment: alpha times its entry of A
+    Sum factors[L::width];  ///< of each segment: its entry of A
     typename Walk::Shifts shifts;
     Index indices[largest_tile];  ///< as B would store them
     Places places[L::width];      ///< of each segment's row
@@ -73,10 +75,11 @@ struct SumTiles : GroupKernel {
     L::barrier();
     for (int k = L::id(); k < count; k += L::width) {
       Sum* const value = p.values + first + k;
-      const Sum sum = shared.sums[k];
+      const Sum sum = scaled_by<Sum>(p.alpha, shared.sums[k]);
       if (slices.value() == 1) {
-        store_once(value, p.beta == Sum(0) ? sum : sum + scaled_by<Sum>(p.beta, *value));
-      } else if (sum != Sum(0)) {
+        store_once(value,
+                   !is_mask || p.beta.is_zero() ? sum : sum + scaled_by<Sum>(p.beta, *value));
+      } else if (!equals(sum, 0)) {
         atomic_accumulate(value, sum);
       }
     }
@@ -131,16 +134,37 @@ struct SumTiles : GroupKernel {
     }
     const Places places{static_cast<std::int16_t>(max(begin, 0)),
                         static_cast<std::int16_t>(min(end, count) - 1)};
+    if constexpr (is_mask) search_long_segments(segment, factor, places, shared);
     const int reach = L::max(segment.length > 0 ? places.last - places.first : 0);
     const Walk walk(segment, shared.shifts);
     if (segment.length > 0) {
-      shared.factors[walk.number()] = scaled_by<Sum>(p.alpha, factor);
+      shared.factors[walk.number()] = factor;
       shared.places[walk.number()] = places;
     }
     L::barrier();
     SPALIER_NO_UNROLL
     for (std::int64_t first = 0; first < walk.total(); first += Walk::round)
       add_products(walk.at(first), reach, shared);
+  }
+
+  /// Adds the products of the segments that are worth searching, and empties those.
+  KOKKOS_FORCEINLINE_FUNCTION void search_long_segments(Segment<Index>& mine, Sum factor,
+                                                        Places places, Shared& shared) const {
+    const bool is_long =
+        mine.length > 0 && is_worth_searching(mine.length, places.last - places.first + 1,
+                                              spgemm_tuning::least_searched_per_lane * L::width);
+    for (const int lane : L::those(is_long)) {
+      const Segment<Index> segment{L::shuffle(mine.begin, lane), L::shuffle(mine.length, lane)};
+      const Sum its_factor = L::shuffle(factor, lane);
+      const Places its = L::shuffle(places, lane);
+      L::barrier();
+      for (int place = its.first + L::id(); place <= its.last; place += L::width) {
+        const Index below = segment.template count_below<false>(p.b.indices, shared.indices[place]);
+        if (below < segment.length && p.b.indices[segment.begin + below] == shared.indices[place])
+          shared.sums[place] += its_factor * p.b.values[segment.begin + below];
+      }
+    }
+    if (is_long) mine.length = 0;
   }
 
   /// No row's last place is more than `reach` beyond its first.
@@ -195,7 +219,7 @@ struct SumTiles : GroupKernel {
 
 template <class Sum>
 struct ScaleSums {
-  Sum beta;
+  Factor<Sum> beta;
   Sum* values;
 
   KOKKOS_FUNCTION void operator()(std::int64_t k) const {
@@ -208,7 +232,7 @@ template <class Exec, class Sum, class Index>
 void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
                          std::int64_t longest, bool reproducible) {
   namespace tuning = spgemm_tuning;
-  using Kernel = SumTiles<Exec, Sum, Index>;
+  using Kernel = SumTiles<Exec, Sum, Index, false>;
   const int tile = static_cast<int>(
       min<std::int64_t>(Kernel::largest_tile,
                         max<std::int64_t>(tuning::smallest_tile, p.c.nnz / tuning::wanted_tiles)));
@@ -217,18 +241,18 @@ void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
       max<std::int64_t>(tuning::smallest_slice, p.c.nnz / tuning::result_entries_per_slice_entry);
   const std::int64_t most = reproducible ? 1 : tuning::most_sliced_groups / tiles;
   const int slices = static_cast<int>(max<std::int64_t>(1, min(longest / slice_entries, most)));
+  constexpr int hub_length = tuning::tiles_of_a_hub * Kernel::largest_tile;
+  const HubValues<Exec, Sum, Index, hub_length> hubs(exec, p, longest, reproducible);
   if (slices > 1)
     for_each("spalier::spgemm::scale", exec, p.c.nnz, ScaleSums<Sum>{p.beta, p.values});
-  using Hubs = SumHubs<Exec, Sum, Index>;
-  const std::int64_t hub_length =
-      reproducible ? longest : tuning::tiles_of_a_hub * Kernel::largest_tile;
-  static_assert(tuning::tiles_of_a_hub * Kernel::largest_tile >= Hubs::chunk);
-  for_each_group(
-      "spalier::spgemm::sum_tiles", exec, tiles * slices,
-      Kernel{{}, p, tile, Divisor(slices), divide_up(longest, slices), hub_length, reproducible});
-  if (min(longest, p.c.nnz) > hub_length)
-    for_each_group("spalier::spgemm::sum_hubs", exec,
-                   divide_up(p.a.nnz, Hubs::chunk) * Hubs::sharers, Hubs{{}, p, hub_length});
+  const auto sum_tiles = [&](auto is_mask) {
+    for_each_group(
+        "spalier::spgemm::sum_tiles", exec, tiles * slices,
+        SumTiles<Exec, Sum, Index, decltype(is_mask)::value>{
+            {}, p, tile, Divisor(slices), divide_up(longest, slices), hub_length, reproducible});
+  };
+  p.is_mask ? sum_tiles(std::true_type()) : sum_tiles(std::false_type());
+  hubs.add(exec);
 }
 
 }  // namespace spalier::detail

@@ -30,10 +30,12 @@ struct PortableStrips {
     }
 
     void store(const Matrices& m, std::int64_t row, std::int64_t column) const {
+      const Factor<Sum> alpha{m.alpha, m.alpha_scale};
+      const Factor<Sum> beta{m.beta, m.beta_scale};
       for (int j = 0; j < width; ++j, ++column) {
-        Sum result = m.alpha * conjugate_if(m.conjugate_sums, sums_[j]);
-        if (m.beta != Sum(0))
-          result += multiply<Sum>(m.beta, m.z.data[row * m.z.row_stride + column * m.z.col_stride]);
+        Sum result = alpha.times(conjugate_if(m.conjugate_sums, sums_[j]));
+        if (!beta.is_zero())
+          result += beta.times(m.z.data[row * m.z.row_stride + column * m.z.col_stride]);
         auto& entry = m.c.data[row * m.c.row_stride + column * m.c.col_stride];
         entry = convert<std::remove_reference_t<decltype(entry)>>(result);
       }
@@ -55,8 +57,9 @@ CpuSpmmKernel<Value, Index, CpuMatricesOf<Ops>> cpu_spmm_kernel([[maybe_unused]]
   using Matrices = CpuMatricesOf<Ops>;
   if constexpr (has_simd_kernels<Value, typename Ops::OfColumn>) {
     using Sum = typename Ops::Sum;
-    const InstructionSet set =
-        ops.b.has_contiguous_rows() ? settings().simd : InstructionSet::portable;
+    const InstructionSet set = ops.b.has_contiguous_rows() && !has_scaled_factor(ops)
+                                   ? settings().simd
+                                   : InstructionSet::portable;
     if (set == InstructionSet::avx512) return SimdSpmm<64>::kernel<Value, Index, Sum>();
     if (set == InstructionSet::avx2) return SimdSpmm<32>::kernel<Value, Index, Sum>();
   }
@@ -76,14 +79,17 @@ void cpu_gather_rows(const Exec& exec, const BatchRef<Value, Index>& a, const Op
   const CsrPattern<Index> first = a.compressed();
   const BlockLayout block(a.block);
   const bool is_ell = a.format == Format::ell;
-  const Sum alpha = ops.alpha.get();
-  const Sum beta = ops.beta.get();
+  const Factor<Sum> alpha = ops.alpha.get();
+  const Factor<Sum> beta = ops.beta.get();
   constexpr std::int64_t size = sizeof(typename Ops::C);
   // A cache line that is only partly written past the caches is slow to complete.
-  const bool streams = beta == Sum(0) && ops.c.is_in_chunks_of(64 / size) &&
+  const bool streams = beta.is_zero() && ops.c.is_in_chunks_of(64 / size) &&
                        EntryOrder(ops.c).count() * size >= cpu_spmm_tuning::streamed_bytes;
 
-  const std::int64_t each = is_ell ? a.rows : first.nnz + first.rows;
+  // The members' windows may differ, but none is larger than the arrays.
+  const std::int64_t each = is_ell                 ? a.rows
+                            : a.steps.offsets == 0 ? steps_through(first)
+                                                   : first.nnz + first.rows;
   const std::int64_t total = each * ops.members();
   const int parts = cpu_parts(exec, (a.nnz + a.rows) * ops.members() * divide_up(ops.c.cols, 4));
   for_each_part("spalier::spmm::cpu_rows", exec, parts, [&](int part) {
@@ -96,11 +102,12 @@ void cpu_gather_rows(const Exec& exec, const BatchRef<Value, Index>& a, const Op
         return is_ell ? work : cut_at(lines, work).row * a.block.height;
       };
       kernel({lines.offsets.data, lines.offsets.wide, a.base(), lines.indices,
-              a.values + member * a.steps.values, lines.nnz, a.block.height, a.block.width,
-              block.row_stride, block.col_stride, a.ell().width, a.index_stride, a.value_stride},
-             {alpha, beta, as_cpu_dense(ops.b.member(member)), as_cpu_dense(ops.z.member(member)),
-              as_cpu_dense(ops.c.member(member)), ops.c.cols, ops.conjugate_values,
-              ops.conjugate_sums, streams},
+              a.values + member * a.steps.values, is_ell ? 0 : lines.window().end, a.block.height,
+              a.block.width, block.row_stride, block.col_stride, a.ell().width, a.index_stride,
+              a.value_stride},
+             {alpha.value, beta.value, as_cpu_dense(ops.b.member(member)),
+              as_cpu_dense(ops.z.member(member)), as_cpu_dense(ops.c.member(member)), ops.c.cols,
+              ops.conjugate_values, ops.conjugate_sums, streams, alpha.scale, beta.scale},
              row_at(begin), row_at(end));
     }
   });

@@ -19,7 +19,7 @@ struct CpuRows {
   int base;
   const Index* indices;
   const Value* values;
-  std::int64_t entries;                            ///< or blocks
+  std::int64_t entries;                            ///< or blocks, up to the end of the last row
   int height, width, row_stride, col_stride;       ///< of a block
   std::int64_t slots, index_stride, value_stride;  ///< of ELL
 };
@@ -45,6 +45,9 @@ struct CpuMatrices {
   bool conjugate_values;
   bool conjugate_sums;
   bool streams;  ///< C may be written past the caches
+  /// See Factor. Only the portable strips take any but 1.
+  float alpha_scale;
+  float beta_scale;
 };
 
 /// Strips::Of<n> holds the sums of n columns; n is a power of two up to Strips::widest.

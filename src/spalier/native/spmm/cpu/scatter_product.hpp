@@ -48,9 +48,10 @@ class CpuScatterRows {
   template <class Visit>
   void each_term(int member, std::int64_t number, const Visit& visit) const {
     const TermReader<Value, Index> terms = terms_;  // a copy, which no store can alias
-    const std::int64_t last = min((number + 1) * block, terms.entries.count());
-    std::int64_t line = terms.entries.template line_of<OneLane>(member, number * block);
-    for (std::int64_t item = number * block; item < last; ++item)
+    const auto [first, last] = terms.entries.within(member, number * block, (number + 1) * block);
+    if (first >= last) return;
+    std::int64_t line = terms.entries.template line_of<OneLane>(member, first);
+    for (std::int64_t item = first; item < last; ++item)
       visit(terms.template read<OneLane>(member, item, last, line));
   }
 
@@ -68,7 +69,7 @@ class CpuScatterRows {
     const bool contiguous = b.col_stride == 1 && sums.col_stride == 1;
     const bool is_output = to_.is_output;
     const bool conjugate = is_output && ops_.conjugate_sums;
-    const Sum alpha = ops_.alpha.get();
+    const Factor<Sum> alpha = ops_.alpha.get();
     const std::int64_t width = contiguous ? sums.cols : cpu_spmm_tuning::strided_columns;
     for (std::int64_t first = 0; first < sums.cols; first += width) {
       const std::int64_t count = min(width, sums.cols - first);
@@ -79,7 +80,7 @@ class CpuScatterRows {
         const auto add = [&](std::int64_t from_step, std::int64_t to_step) {
           for (std::int64_t j = 0; j < count; ++j) {
             const Sum product = multiply<Sum>(term.value, from[j * from_step]);
-            to[j * to_step] += is_output ? alpha * conjugate_if(conjugate, product) : product;
+            to[j * to_step] += is_output ? alpha.times(conjugate_if(conjugate, product)) : product;
           }
         };
         // Constant steps let the compiler use SIMD.

@@ -250,7 +250,7 @@ struct GatherRows {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Task& task, const Columns& columns, RowRange rows,
                                          Sums& sums) const {
-    const Sum alpha = ops.alpha.get();
+    const Factor<Sum> alpha = ops.alpha.get();
     // The row and the column of sum k, from this lane's first.
     const auto row_of = [](int k) { return k / (chunks * length); };
     const auto column_of = [&](int k) { return k / length % chunks * chunk_step() + k % length; };
@@ -258,13 +258,14 @@ struct GatherRows {
       return row_of(k) < rows.count && column_of(k) < columns.count;
     };
     SPALIER_UNROLL
-    for (int k = 0; k < sum_count; ++k) sums[k] = alpha * conjugate_if(ops.conjugate_sums, sums[k]);
+    for (int k = 0; k < sum_count; ++k)
+      sums[k] = alpha.times(conjugate_if(ops.conjugate_sums, sums[k]));
     if (may_add_z) {
-      const Sum beta = ops.beta.get();
+      const Factor<Sum> beta = ops.beta.get();
       const auto z = ops.z.member(pinned(task.member)).from(rows.first, pinned(first_column(task)));
       SPALIER_UNROLL
       for (int k = 0; k < sum_count; ++k) {
-        if (beta != Sum(0) && exists(k)) sums[k] += multiply<Sum>(beta, z(row_of(k), column_of(k)));
+        if (!beta.is_zero() && exists(k)) sums[k] += beta.times(z(row_of(k), column_of(k)));
       }
     }
     C* const c = columns.c + rows.first * ops.c.row_stride;
@@ -311,7 +312,7 @@ GatherRows<Exec, Lines, Ops, Strip> gather_kernel(const Exec& exec, const Lines&
           tiling,
           {exec, workspace, tiling.pieces(), 1 << tiling.lanes_log2},
           ops.c.is_in_chunks_of(Strip::length),
-          !ops.beta.on_host() || ops.beta.value != typename Ops::Sum(0)};
+          !ops.beta.is_known_zero()};
 }
 
 /// Calls use(the kernel for this product), once that has its workspace.

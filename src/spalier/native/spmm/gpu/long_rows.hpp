@@ -5,6 +5,7 @@
 #include <spalier/native/spmm/gpu/lines.hpp>
 #include <spalier/native/spmm/gpu/tuning.hpp>
 #include <spalier/portable/launch.hpp>
+#include <spalier/portable/scan.hpp>
 
 #include <algorithm>
 
@@ -49,8 +50,8 @@ class LongRows {
                                                          spmm_tuning::longest_for_a_group))) {
     if (longest <= limit_) return;
     rows_ = allocate<Index>("spalier::long_rows", exec, min(a.rows, a.nnz / limit_));
-    Kokkos::parallel_scan("spalier::long_rows::list", Range<Exec>(exec, 0, a.rows),
-                          ListLongRows<Index>{a.offsets, limit_, rows_.data()}, count_);
+    count_ = scan("spalier::long_rows::list", exec, a.rows,
+                  ListLongRows<Index>{a.offsets, limit_, rows_.data()});
   }
 
   LongRowsRef<Index> ref() const { return {rows_.data(), static_cast<int>(count_), limit_}; }

@@ -33,8 +33,9 @@ struct ScatterRows : GroupKernel {
     const auto member = static_cast<int>(tiles.divide(pass));
     const std::int64_t column =
         (pass - std::int64_t{member} * tiles.value()) * (columns * crew) + (L::id() & (crew - 1));
-    std::int64_t first = (group - pass * shares.value()) * share;
-    const std::int64_t last = min(first + share, terms.entries.count());
+    const std::int64_t start = (group - pass * shares.value()) * share;
+    auto [first, last] = terms.entries.within(member, start, start + share);
+    if (first >= last) return;
     std::int64_t line = terms.entries.template line_of<L>(member, first);
     SPALIER_NO_UNROLL
     for (; first < last; first += L::width)
@@ -65,9 +66,9 @@ struct ScatterRows : GroupKernel {
       SPALIER_UNROLL
       for (int j = 0; j < columns; ++j) {
         if (c_row < 0 || !ends_run || column + j * crew >= ops.c.cols) continue;
-        sums.add(
-            origin + c_row * to.target.row_stride + j * crew * to.target.col_stride,
-            to.is_output ? ops.alpha.get() * conjugate_if(ops.conjugate_sums, run[j]) : run[j]);
+        sums.add(origin + c_row * to.target.row_stride + j * crew * to.target.col_stride,
+                 to.is_output ? ops.alpha.get().times(conjugate_if(ops.conjugate_sums, run[j]))
+                              : run[j]);
         run[j] = Sum(0);
       }
     }

@@ -62,7 +62,7 @@ struct SmallProduct : GroupKernel {
     const int column = tile * tile_columns + L::id() * length;
     // A lane beyond the last column repeats that one.
     const B* const in_b = pinned(b.data - a.base() * b.row_stride + min(column, columns - length));
-    const Sum factor = alpha.get();
+    const Sum factor = alpha.get().value;
     SPALIER_NO_UNROLL
     for (int i = 0; i < count; ++i) {
       const int begin = L::shuffle(offset, i);
@@ -70,7 +70,7 @@ struct SmallProduct : GroupKernel {
       if (!is_long && entries > long_rows.limit) continue;
       const int mine = is_long ? (entries - me.rank + groups - 1) / groups : entries;
       Sums sums = add(in_b, begin + (is_long ? me.rank : 0), is_long ? groups : 1,
-                      factor == Sum(0) ? 0 : mine);
+                      equals(factor, 0) ? 0 : mine);
       if (is_long && !add_groups(me, sums)) return;
       if (column < columns) store(first + i, column, factor, sums);
     }
@@ -78,7 +78,7 @@ struct SmallProduct : GroupKernel {
 
  private:
   /// A shuffle moves whole words, so a value is widened first.
-  using Factor = std::conditional_t<is_complex<Value>, Sum, RealOf<Sum>>;
+  using Wide = std::conditional_t<is_complex<Value>, Sum, RealOf<Sum>>;
 
   /// As it is stored, since any arithmetic on it would wait for the load.
   struct Entry {
@@ -102,7 +102,7 @@ struct SmallProduct : GroupKernel {
     SPALIER_NO_UNROLL
     for (; L::ballot(count > 0) != 0; count -= L::width) {
       const Index index = ahead.index;
-      const Factor value = conjugate_if(conjugate_values, convert<Factor>(ahead.value));
+      const Wide value = conjugate_if(conjugate_values, convert<Wide>(ahead.value));
       position += L::width * step;
       ahead = entry_at(position, L::width + L::id() < count);
       SPALIER_UNROLL
@@ -115,7 +115,7 @@ struct SmallProduct : GroupKernel {
         L::issue_loads();
         SPALIER_UNROLL
         for (int u = 0; u < unroll; ++u) {
-          const Factor its_value = L::shuffle(value, lane + u);
+          const Wide its_value = L::shuffle(value, lane + u);
           if (lane + u >= count) continue;
           SPALIER_UNROLL
           for (int j = 0; j < length; ++j) sums[j] += multiply<Sum>(its_value, rows[u][j]);
@@ -146,14 +146,14 @@ struct SmallProduct : GroupKernel {
       sums[j] = factor * conjugate_if(conjugate_sums, sums[j]);
       chunk[j] = convert<C>(sums[j]);
     }
-    if (!beta.on_host() || beta.value != Sum(0) || factor == Sum(0)) {
-      const Sum of_z = beta.get();
+    if (!beta.is_known_zero() || equals(factor, 0)) {
+      const Factor<Sum> of_z{beta.get().value};
       SPALIER_UNROLL
       for (int j = 0; j < length; ++j) {
-        if (factor == Sum(0)) {
+        if (equals(factor, 0)) {
           chunk[j] = scaled_by<C>(of_z, z(row, column + j));
-        } else if (of_z != Sum(0)) {
-          chunk[j] = convert<C>(sums[j] + multiply<Sum>(of_z, z(row, column + j)));
+        } else if (!of_z.is_zero()) {
+          chunk[j] = convert<C>(sums[j] + of_z.times(z(row, column + j)));
         }
       }
     }
@@ -168,7 +168,8 @@ bool is_small_product(const LineCounts& a, const Ops& ops) {
   constexpr int length = chunk_length<typename Ops::Sum>;
   constexpr int tile_columns = small_tile_columns<Exec, typename Ops::Sum>;
   const std::int64_t tiles = divide_up(ops.c.cols, tile_columns);
-  return ops.members() == 1 && tiles <= most_small_gathers / max(a.entries, a.lines) &&
+  return ops.members() == 1 && ops.alpha.fits_the_sums() && ops.beta.fits_the_sums() &&
+         tiles <= most_small_gathers / max(a.entries, a.lines) &&
          100 * ops.c.cols >= least_small_lane_percent * tiles * tile_columns &&
          a.longest <= max<std::int64_t>(longest_for_a_group, a.entries * tiles / small_row_share) &&
          has_chunks_of<length>(ops.b) && has_chunks_of<length>(ops.c);

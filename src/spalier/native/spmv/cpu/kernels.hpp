@@ -31,6 +31,10 @@ struct CpuVectors {
   Y* y;
   std::int64_t y_stride;
   bool conjugate;
+  bool reads_z;  ///< beta is not 0
+  /// See Factor. Only the portable pack takes any but 1.
+  float alpha_scale;
+  float beta_scale;
 };
 
 enum class SliceShape : std::uint8_t {
@@ -140,6 +144,14 @@ class CpuKernels {
     }
   }
 
+  [[gnu::always_inline]] static Sum times(Sum factor, [[maybe_unused]] float scale, Sum other) {
+    if constexpr (Pack::takes_scales) {
+      return Pack::times(factor, scale, other);
+    } else {
+      return factor * other;
+    }
+  }
+
   template <class T>
   [[gnu::always_inline]] static void prefetch(const T* stream) {
     prefetch_ahead(stream, cpu_tuning::prefetch_distance);
@@ -161,8 +173,8 @@ class CpuKernels {
   }
 
   [[gnu::always_inline]] static void store(const Vectors& v, std::int64_t row, Sum sum) {
-    sum = v.alpha * sum;
-    if (v.beta != Sum(0)) sum += v.beta * as<Sum>(v.z[row * v.z_stride]);
+    sum = times(v.alpha, v.alpha_scale, sum);
+    if (v.reads_z) sum += times(v.beta, v.beta_scale, as<Sum>(v.z[row * v.z_stride]));
     v.y[row * v.y_stride] = as<Y>(sum);
   }
 
@@ -172,9 +184,10 @@ class CpuKernels {
       for (int lane = 0; lane < cpu_lanes; ++lane) store(v, row + lane, sums[lane]);
       return;
     }
-    for (Sum& sum : sums) sum = v.alpha * sum;
-    if (v.beta != Sum(0)) {
-      for (int lane = 0; lane < cpu_lanes; ++lane) sums[lane] += v.beta * as<Sum>(v.z[row + lane]);
+    for (Sum& sum : sums) sum = times(v.alpha, v.alpha_scale, sum);
+    if (v.reads_z) {
+      for (int lane = 0; lane < cpu_lanes; ++lane)
+        sums[lane] += times(v.beta, v.beta_scale, as<Sum>(v.z[row + lane]));
     }
     for (int lane = 0; lane < cpu_lanes; ++lane) v.y[row + lane] = as<Y>(sums[lane]);
   }

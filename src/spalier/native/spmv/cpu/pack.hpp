@@ -14,6 +14,12 @@ namespace spalier::detail {
 template <class Sum>
 class PortablePack {
  public:
+  static constexpr bool takes_scales = true;
+
+  static Sum times(Sum factor, float scale, Sum other) {
+    return Factor<Sum>{factor, scale}.times(other);
+  }
+
   /// The columns are first, first + 1, ...; those outside the mask need not exist.
   template <class Value, class Vectors>
   void add_run(const Value* a, const Vectors& v, std::int64_t first, unsigned mask) {
@@ -73,8 +79,10 @@ using CpuVectorsOf =
 
 template <class Ops>
 CpuVectorsOf<Ops> cpu_vectors(const Ops& ops) {
-  return {ops.alpha.get(), ops.beta.get(), ops.x.data,   ops.x.stride, ops.z.data,
-          ops.z.stride,    ops.y.data,     ops.y.stride, ops.conjugate};
+  const auto alpha = ops.alpha.get();
+  const auto beta = ops.beta.get();
+  return {alpha.value, beta.value,   ops.x.data,    ops.x.stride,    ops.z.data,  ops.z.stride,
+          ops.y.data,  ops.y.stride, ops.conjugate, !beta.is_zero(), alpha.scale, beta.scale};
 }
 
 template <class Value, class Ops>
@@ -82,10 +90,17 @@ inline constexpr bool has_simd_kernels =
     SPALIER_HAS_X86_SIMD != 0 && !is_half<Value> && !is_complex<typename Ops::Sum> &&
     std::is_same_v<CpuVectorsOf<Ops>, CpuVectors<typename Ops::Sum>>;
 
+/// Only on a CPU, which can read the scalars.
+template <class Ops>
+bool has_scaled_factor(const Ops& ops) {
+  return ops.alpha.get().has_scale() || ops.beta.get().has_scale();
+}
+
 template <class Value, class Ops>
 InstructionSet instruction_set_for(const Ops& ops) {
-  return has_simd_kernels<Value, Ops> && ops.x.stride == 1 ? settings().simd
-                                                           : InstructionSet::portable;
+  return has_simd_kernels<Value, Ops> && ops.x.stride == 1 && !has_scaled_factor(ops)
+             ? settings().simd
+             : InstructionSet::portable;
 }
 
 template <class Value, class Index, class Ops>

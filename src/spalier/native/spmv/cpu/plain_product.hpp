@@ -15,24 +15,32 @@ struct RowCut {
   std::int64_t entry;
 };
 
-/// The rows that are finished after `work` steps, where an entry and a row's end are a step each.
+/// The steps through a matrix, where an entry and a row's end are a step each.
+template <class Index>
+std::int64_t steps_through(const CsrPattern<Index>& a) {
+  return a.window().size() + a.rows;
+}
+
+/// The rows that are finished once the entry's position plus the row's number is `place`.
 template <class Index>
 KOKKOS_INLINE_FUNCTION std::int64_t rows_finished_by(const CsrPattern<Index>& a,
-                                                     std::int64_t work) {
-  return first_where(0, a.rows, [&](std::int64_t row) { return a.offsets[row + 1] + row >= work; });
+                                                     std::int64_t place) {
+  return first_where(0, a.rows,
+                     [&](std::int64_t row) { return a.offsets[row + 1] + row >= place; });
 }
 
 template <class Index>
-RowCut cut_at(const CsrPattern<Index>& a, std::int64_t work) {
-  if (work == 0) return {0, 0};
-  if (work == a.nnz + a.rows) return {a.rows, a.nnz};
-  const std::int64_t row = rows_finished_by(a, work);
-  return {row, work - row};
+RowCut cut_at(const CsrPattern<Index>& a, std::int64_t steps) {
+  const SlotRange window = a.window();
+  if (steps == 0) return {0, window.begin};
+  if (steps >= window.size() + a.rows) return {a.rows, window.end};
+  const std::int64_t row = rows_finished_by(a, window.begin + steps);
+  return {row, window.begin + steps - row};
 }
 
 template <class Index>
 RowCut cut_before(const CsrPattern<Index>& a, int part, int parts) {
-  return cut_at(a, share_begin(a.nnz + a.rows, part, parts));
+  return cut_at(a, share_begin(steps_through(a), part, parts));
 }
 
 template <class Exec, class Value, class Index, class Ops>
@@ -43,7 +51,7 @@ void cpu_gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const O
     LooseEnds<Sum> sums;
     std::int64_t head_row;  ///< the row that the head finishes, or -1
   };
-  const int parts = cpu_parts(exec, a.nnz + a.rows);
+  const int parts = cpu_parts(exec, steps_through(a));
   auto* const loose = workspace.scratch<Loose>(exec, parts);
   const auto vectors = cpu_vectors(ops);
   const auto kernel = cpu_kernels<Value, Index>(ops).rows;

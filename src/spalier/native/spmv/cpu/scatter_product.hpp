@@ -4,6 +4,7 @@
 #pragma once
 
 #include <spalier/native/spmv/cpu/terms.hpp>
+#include <spalier/native/spmv/gpu/scattered_sums.hpp>
 
 #include <algorithm>
 #include <array>
@@ -105,7 +106,16 @@ class CpuScatterProduct {
 
 template <class Exec, class Matrix, class Ops>
 void cpu_scatter_product(const Exec& exec, const Matrix& a, const Ops& ops, Workspace& workspace) {
-  CpuScatterProduct<Exec, Matrix, Ops>(exec, a, ops).run(workspace);
+  const Terms<Matrix> terms{a};
+  if (!is_hypersparse(ops.y.size, terms.count()))
+    return CpuScatterProduct<Exec, Matrix, Ops>(exec, a, ops).run(workspace);
+  // So few terms are added one by one, on the calling thread and so in a fixed order.
+  scatter_atomically(exec, ops, terms.count(), workspace, [&](auto sums, bool apply_alpha) {
+    const auto alpha = ops.alpha.get();
+    terms.each(0, terms.steps(), ops, [&](std::int64_t row, typename Ops::Sum term) {
+      sums.add(row, apply_alpha ? alpha.times(term) : term);
+    });
+  });
 }
 
 }  // namespace spalier::detail

@@ -43,8 +43,8 @@ template <class Value, class Index>
 struct Terms<CsrRef<Value, Index>> {
   CsrRef<Value, Index> a;
 
-  std::int64_t count() const { return a.nnz; }
-  std::int64_t steps() const { return a.nnz + a.rows; }
+  std::int64_t count() const { return a.window().size(); }
+  std::int64_t steps() const { return steps_through(a); }
 
   Reach reach(std::int64_t first, std::int64_t last) const {
     return reach_of(a.indices + cut_at(a, first).entry, a.indices + cut_at(a, last).entry,
@@ -69,8 +69,8 @@ template <class Value, class Index>
 struct Terms<BsrRef<Value, Index>> {
   BsrRef<Value, Index> a;
 
-  std::int64_t count() const { return a.nnz(); }
-  std::int64_t steps() const { return a.blocks.nnz + a.blocks.rows; }
+  std::int64_t count() const { return a.blocks.window().size() * a.block.size.value(); }
+  std::int64_t steps() const { return steps_through(a.blocks); }
 
   Reach reach(std::int64_t first, std::int64_t last) const {
     const CsrPattern<Index>& blocks = a.blocks;

@@ -5,6 +5,7 @@
 #include <spalier/native/pattern/merge.hpp>
 #include <spalier/native/spmv/gpu/bins.hpp>
 #include <spalier/native/values/sum_repeats.hpp>
+#include <spalier/portable/scan.hpp>
 
 namespace spalier::detail {
 
@@ -50,10 +51,8 @@ class BinnedLayout {
     }
     indices_ = allocate<Index>("spalier::bins::indices", exec, a.nnz);
     copy_columns(exec, a, indices_.data(), 0);
-    typename BinRows<Exec, Index>::value_type total;
-    const Range<Exec> rows(exec, 0, a.rows);
-    Kokkos::parallel_scan("spalier::bins::count", rows,
-                          BinRows<Exec, Index>{a, bins_, nullptr, nullptr}, total);
+    const auto total = scan("spalier::bins::count", exec, a.rows,
+                            BinRows<Exec, Index>{a, bins_, nullptr, nullptr});
     for (int bin = 0; bin < Bins<Exec>::count; ++bin) {
       const std::int64_t teams =
           divide_up(total[bin] << Bins<Exec>::lanes_log2(bin), Bins<Exec>::team_lanes);
@@ -63,8 +62,8 @@ class BinnedLayout {
     records_ = allocate<BinnedRow<Index>>("spalier::bins::records", exec,
                                           bins_.first_record[Bins<Exec>::count]);
     spans_ = allocate<ChunkSpan>("spalier::bins::spans", exec, total[0]);
-    Kokkos::parallel_scan("spalier::bins::list", rows,
-                          BinRows<Exec, Index>{a, bins_, records_.data(), spans_.data()}, total);
+    scan("spalier::bins::list", exec, a.rows,
+         BinRows<Exec, Index>{a, bins_, records_.data(), spans_.data()});
   }
 
   std::int64_t value_count() const { return indices_.size(); }

@@ -149,7 +149,7 @@ struct ScatterBlockColumn {
                            ops.x[block_row * a.block.height.value() + i]);
     }
     sums.add(a.blocks.column(block) * a.block.width.value() + j,
-             apply_alpha ? ops.alpha.get() * sum : sum);
+             apply_alpha ? ops.alpha.get().times(sum) : sum);
   }
 };
 
@@ -165,11 +165,13 @@ void gather_product(const Exec& exec, const BsrRef<Value, Index>& a, const Ops& 
 template <class Exec, class Value, class Index, class Ops>
 void scatter_product(const Exec& exec, const BsrRef<Value, Index>& a, const Ops& ops,
                      bool reproducible, Workspace& workspace) {
-  scatter_terms(exec, ops, a.blocks.nnz, reproducible, workspace, [&](auto sums, bool apply_alpha) {
-    walk_rows("spalier::spmv::bsr_scatter", exec, a.blocks,
-              ScatterBlockColumn<Value, Index, Ops, decltype(sums)>{a, ops, sums, apply_alpha},
-              a.block.width.value());
-  });
+  scatter_terms(
+      exec, ops, a.blocks.nnz * a.block.width.value(), reproducible, workspace,
+      [&](auto sums, bool apply_alpha) {
+        walk_rows("spalier::spmv::bsr_scatter", exec, a.blocks,
+                  ScatterBlockColumn<Value, Index, Ops, decltype(sums)>{a, ops, sums, apply_alpha},
+                  a.block.width.value());
+      });
 }
 
 }  // namespace spalier::detail

@@ -116,7 +116,7 @@ struct CooProduct {
       L::barrier();
       if (done + L::id() < runs) {
         const Sum sum = stage.sums[L::id()];
-        sums.add(stage.rows[L::id()] - a.base, apply_alpha ? ops.alpha.get() * sum : sum);
+        sums.add(stage.rows[L::id()] - a.base, apply_alpha ? ops.alpha.get().times(sum) : sum);
       }
       L::barrier();
     }

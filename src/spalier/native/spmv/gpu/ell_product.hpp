@@ -116,14 +116,14 @@ struct EllScatter : GroupKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group) const {
     if (ops.alpha_is_zero()) return;
     const std::int64_t row = walk.row_of(group);
-    Sum x = row < ops.x.size ? convert<Sum>(ops.x[row]) : Sum(0);
-    if (apply_alpha) x = ops.alpha.get() * x;
+    const Sum x = row < ops.x.size ? convert<Sum>(ops.x[row]) : Sum(0);
+    const Factor<Sum> alpha = ops.alpha.get();
     walk.each_batch(row, [&](const Index(&index)[unroll], const Value(&value)[unroll]) {
       SPALIER_UNROLL
       for (int u = 0; u < unroll; ++u) {
-        if (index[u] != EllPattern<Index>::padding)
-          sums.add(index[u] - walk.matrix().base,
-                   multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x));
+        if (index[u] == EllPattern<Index>::padding) continue;
+        const Sum term = multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x);
+        sums.add(index[u] - walk.matrix().base, apply_alpha ? alpha.times(term) : term);
       }
     });
   }

@@ -53,10 +53,12 @@ class ExactSums {
   static constexpr int minus_infinity = 2;
 
   KOKKOS_INLINE_FUNCTION void add_real(ExactSum& sum, double term) const {
-    if (term == 0) return;
-    if (!std::isfinite(term)) {
-      Kokkos::atomic_fetch_or(&sum.not_finite,
-                              (term < 0 ? 0 : plus_infinity) | (term > 0 ? 0 : minus_infinity));
+    const FloatBits<double> kind(term);
+    if (kind.is_zero()) return;
+    if (!kind.is_finite()) {
+      Kokkos::atomic_fetch_or(&sum.not_finite, kind.is_nan()        ? plus_infinity | minus_infinity
+                                               : kind.is_negative() ? minus_infinity
+                                                                    : plus_infinity);
     } else if (first_pass_) {
       int exponent = 0;
       ::frexp(term, &exponent);
@@ -71,15 +73,14 @@ class ExactSums {
   }
 
   KOKKOS_INLINE_FUNCTION RealOf<Sum> total(const ExactSum& sum) const {
-    double value = 0;
-    if (sum.not_finite == 0) {
-      const auto high = static_cast<double>(static_cast<long long>(sum.high));
-      const auto low = static_cast<double>(static_cast<long long>(sum.low));
-      value = ::ldexp(high + ::ldexp(low, -bits_), sum.exponent - exponent_bias - bits_);
+    if (sum.not_finite != 0) {
+      return FloatBits<RealOf<Sum>>::sum_of_infinities((sum.not_finite & plus_infinity) != 0,
+                                                       (sum.not_finite & minus_infinity) != 0);
     }
-    if ((sum.not_finite & plus_infinity) != 0) value += HUGE_VAL;
-    if ((sum.not_finite & minus_infinity) != 0) value -= HUGE_VAL;
-    return static_cast<RealOf<Sum>>(value);
+    const auto high = static_cast<double>(static_cast<long long>(sum.high));
+    const auto low = static_cast<double>(static_cast<long long>(sum.low));
+    return static_cast<RealOf<Sum>>(
+        ::ldexp(high + ::ldexp(low, -bits_), sum.exponent - exponent_bias - bits_));
   }
 
   ExactSum* sums_;

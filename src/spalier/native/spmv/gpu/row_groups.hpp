@@ -145,8 +145,9 @@ class RowGroups {
                                                std::int64_t& group) const {
     constexpr int ways = max(L::width, 2);
     const auto start_of = [&](std::int64_t g) { return offsets[min(g * rows_per_group(), rows_)]; };
-    std::int64_t begin = 0;
+    std::int64_t begin = offsets[0];
     std::int64_t end = offsets[rows_];
+    if (entry <= begin || entry >= end) return false;
     group = 0;
     for (std::int64_t span = row_groups_; span > 1 && is_heavy(end - begin);) {
       span = divide_up(span, ways);

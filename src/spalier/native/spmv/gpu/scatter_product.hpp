@@ -27,8 +27,7 @@ struct ScatterProduct : GroupKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t lane_group) const {
     RowShare share;
     if (ops.alpha_is_zero() || !groups.find_share(a.offsets, lane_group, share)) return;
-    Sum x = share.begin < share.end ? convert<Sum>(ops.x[share.row]) : Sum(0);
-    if (apply_alpha) x = ops.alpha.get() * x;
+    const Sum x = share.begin < share.end ? convert<Sum>(ops.x[share.row]) : Sum(0);
 
     const int lanes = groups.lanes_per_row();
     const int steps = L::max((share.end - share.begin + lanes - 1) / lanes);
@@ -45,6 +44,8 @@ struct ScatterProduct : GroupKernel {
   template <Reuse reuse, class XOf>
   KOKKOS_FORCEINLINE_FUNCTION void add_batch(const RowShare& share, int first, int step, int end,
                                              const XOf& x_of) const {
+    // alpha comes last, since alpha x could leave the range in which alpha (a x) lies.
+    const Factor<Sum> alpha = ops.alpha.get();
     Index index[unroll];
     Value value[unroll];
     SPALIER_UNROLL
@@ -56,7 +57,8 @@ struct ScatterProduct : GroupKernel {
     SPALIER_UNROLL
     for (int u = 0; u < unroll; ++u) {
       const Sum term = multiply<Sum>(conjugate_if(ops.conjugate, value[u]), x_of(first + u * step));
-      if (first + u * step < end) sums.add(index[u] - a.base(), term);
+      if (first + u * step < end)
+        sums.add(index[u] - a.base(), apply_alpha ? alpha.times(term) : term);
     }
   }
 

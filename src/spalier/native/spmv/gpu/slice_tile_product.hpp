@@ -11,6 +11,7 @@ namespace spalier::detail {
 template <class Exec, class Value, class Index, class Ops, bool has_slices, bool has_tiles>
 struct SliceTileProduct {
   using IsShort = void;
+  using IsElastic = void;
   using Sum = typename Ops::Sum;
   using OfTiles = TileProduct<Exec, Value, Index, Ops>;
 
