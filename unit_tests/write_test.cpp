@@ -178,8 +178,12 @@ TEST_F(WriteFile, KeepsTheOwnerWhoeverWrites) {
     file_with("a.mtx", "old");
     chmod(path("").c_str(), folder_mode);
     ASSERT_EQ(seteuid(writer), 0);
-    EXPECT_NO_THROW(write_matrix_market(file, on_device<double, Host>(small_matrix())));
+    const bool can_reach = faccessat(AT_FDCWD, file.c_str(), W_OK, AT_EACCESS) == 0;
+    if (can_reach) {
+      EXPECT_NO_THROW(write_matrix_market(file, on_device<double, Host>(small_matrix())));
+    }
     ASSERT_EQ(seteuid(0), 0);
+    if (!can_reach) GTEST_SKIP() << "the temporary folder is closed to other users";
     struct stat facts {};
     stat(file.c_str(), &facts);
     EXPECT_EQ(std::tuple(facts.st_uid, facts.st_gid, facts.st_mode & 07777U),
