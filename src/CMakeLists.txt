@@ -23,7 +23,6 @@ spalier_sources(spalier untyped
   spalier/io/number_text.cpp
   spalier/io/unpack.cpp
   spalier/native/solve/cpu/relay.cpp
-  spalier/native/solve/cpu/schedule.cpp
   spalier/portable/cores.cpp
   spalier/portable/host_memory.cpp
   spalier/portable/instruction_set.cpp
@@ -34,6 +33,8 @@ spalier_sources(spalier untyped
   spalier/tpl/vendor_solve.cpp
   spalier/tpl/vendor_spgemm.cpp
   spalier/tpl/vendor_spmv.cpp)
+# In an object of its own, so that the test of growth can link a counting copy in its place.
+spalier_sources(spalier schedule spalier/native/solve/cpu/schedule.cpp)
 add_library(Spalier::spalier ALIAS spalier)
 set_target_properties(spalier PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

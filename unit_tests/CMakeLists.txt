@@ -12,6 +12,8 @@ endif()
 add_compile_options(${sanitizer_options})
 set(without_sanitizers $<$<BOOL:${SPALIER_SANITIZE}>:-fno-sanitize=all>)
 
+set(without_precompiled "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/support/without_precompiled.hpp")
+
 # For the tests of the calling folder: processes that share a GPU slow each other down, and compete for its memory.
 function(spalier_take_turns_on_a_gpu)
   if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
@@ -35,11 +37,15 @@ if(SPALIER_HAS_LIBARCHIVE)
 endif()
 
 # A program of its own, since linking with the flag changes the arithmetic of the whole process.
-if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  add_executable(spalier-io-fast-math-tests io_fast_math_test.cpp)
-  target_compile_options(spalier-io-fast-math-tests PRIVATE -ffast-math)
-  target_link_libraries(spalier-io-fast-math-tests PRIVATE spalier-test-support -ffast-math)
-  add_test(NAME io_fast_math COMMAND spalier-io-fast-math-tests --gtest_brief=1)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  add_executable(spalier-fast-math-tests)
+  spalier_sources(spalier-fast-math-tests all fast_math_test.cpp io_fast_math_test.cpp)
+  target_compile_options(spalier-fast-math-tests PRIVATE -ffast-math ${without_sanitizers} ${without_precompiled})
+  if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    target_compile_options(spalier-fast-math-tests PRIVATE --use_fast_math)
+  endif()
+  target_link_libraries(spalier-fast-math-tests PRIVATE spalier-test-support -ffast-math)
+  add_test(NAME fast_math COMMAND spalier-fast-math-tests --gtest_brief=1)
 endif()
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
@@ -94,9 +100,12 @@ endif()
 # These call the library as a user does.
 spalier_sources(spalier-tests typed
   support/every_call.cpp allocation_test.cpp convert_interface_test.cpp core_test.cpp dense_interface_test.cpp
-  formats_test.cpp growth_test.cpp huge_test.cpp precision_test.cpp prepare_test.cpp solve_interface_test.cpp
+  formats_test.cpp huge_test.cpp precision_test.cpp prepare_test.cpp solve_interface_test.cpp
   solve_stress_test.cpp spgemm_interface_test.cpp spmv_interface_test.cpp tools_test.cpp validate_test.cpp
-  vector_interface_test.cpp vendor_solve_test.cpp)
+  vector_interface_test.cpp vendor_beta_test.cpp vendor_solve_test.cpp)
+spalier_sources(spalier-tests contracts
+  bad_operands_test.cpp hypersparse_test.cpp lifetime_test.cpp parallel_region_test.cpp range_test.cpp sharing_test.cpp
+  windows_test.cpp)
 if(SPALIER_HAS_CUSPARSE)
   spalier_sources(spalier-tests vendor cusparse_test.cpp)
 endif()
@@ -111,6 +120,28 @@ elseif(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_HIP)
     target_sources(spalier-tests PRIVATE support/wavefront_combination.cpp)
     target_link_libraries(spalier-tests PRIVATE spalier-lockstep)
   endif()
+endif()
+
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+  spalier_sources(spalier-tests typed growth_test.cpp support/timed_work.cpp)
+elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # It compiles the kernels, and the library's one loop over rows outside them, with a counter.
+  add_library(spalier-work-counter OBJECT support/counted_work.cpp)
+  target_compile_options(spalier-work-counter PRIVATE ${without_sanitizers})
+  add_executable(spalier-growth-tests)
+  spalier_sources(spalier-growth-tests all growth_test.cpp support/every_call.cpp support/host_formats.cpp
+                  ${PROJECT_SOURCE_DIR}/src/spalier/native/solve/cpu/schedule.cpp)
+  target_compile_options(spalier-growth-tests PRIVATE ${without_sanitizers} ${without_precompiled} -O0 -fsanitize-coverage=trace-pc)
+  target_link_libraries(spalier-growth-tests PRIVATE spalier-work-counter spalier-test-support)
+  add_test(NAME growth COMMAND spalier-growth-tests --gtest_brief=1)
+  set_tests_properties(growth PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1 COST 40)
+endif()
+
+if(Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  add_library(spalier-card-tests OBJECT cards_test.cpp)
+  target_link_libraries(spalier-card-tests PRIVATE spalier-test-support)
+  target_compile_options(spalier-card-tests PRIVATE ${without_sanitizers})
+  target_link_libraries(spalier-tests PRIVATE spalier-card-tests)
 endif()
 
 add_executable(spalier-interop-tests host_context_test.cpp operators_test.cpp replay_test.cpp)

@@ -9,6 +9,16 @@ add_library(spalier-header-checks OBJECT ${header_checks} wrong_types.cpp)
 target_link_libraries(spalier-header-checks PRIVATE Spalier::spalier)
 set_target_properties(spalier-header-checks PROPERTIES UNITY_BUILD OFF)
 
+add_test(NAME sycl_is_refused_by_cmake
+         COMMAND ${CMAKE_COMMAND} -DKokkos_ENABLE_SYCL=ON -P ${PROJECT_SOURCE_DIR}/cmake/SpalierBackEnds.cmake)
+set_tests_properties(sycl_is_refused_by_cmake PROPERTIES PASS_REGULAR_EXPRESSION "back end SYCL, which Spalier does not support")
+# A stand-in for Kokkos's first header is all that the preprocessor reads before it stops.
+file(CONFIGURE OUTPUT sycl/Kokkos_Macros.hpp CONTENT "#define KOKKOS_ENABLE_SYCL\n")
+add_test(NAME sycl_is_refused_by_the_headers
+         COMMAND ${CMAKE_CXX_COMPILER} -E -I${CMAKE_CURRENT_BINARY_DIR}/sycl -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_BINARY_DIR}/src
+                 ${CMAKE_CURRENT_BINARY_DIR}/headers/spsv.cpp -o sycl/spsv.ii)
+set_tests_properties(sycl_is_refused_by_the_headers PROPERTIES PASS_REGULAR_EXPRESSION "spalier: Kokkos's SYCL")
+
 # spalier_test_mistakes(<group> <words of each error>...). A group is compiled at once, which saves
 # parsing Kokkos for each mistake; Clang gives up after 19 errors.
 function(spalier_test_mistakes group)

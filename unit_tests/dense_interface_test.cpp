@@ -405,7 +405,8 @@ TEST_F(Batches, ValidateLooksAtEveryMember) {
   EXPECT_TRUE(is_caught({0, 0, 1, 4}, {3, 0, 1, 2}));
   EXPECT_TRUE(is_caught({0, 0, 1, 4}, {2, 1, 0, 2}));
   EXPECT_TRUE(is_caught({0, 2, 1, 4}, {0, 1, 1, 2}));
-  EXPECT_TRUE(is_caught({0, 0, 1, 3}, {2, 0, 1, 2}));
+  EXPECT_TRUE(is_caught({0, 0, 1, 5}, {2, 0, 1, 2}));
+  EXPECT_NO_THROW(with_second({1, 1, 2, 3}, {-7, 0, 1, 99}));
 
   EXPECT_NO_THROW(validate(exec_, batch_));
   EXPECT_NO_THROW(validate(exec_, BatchedCsrMatrix<double>()));

@@ -39,7 +39,7 @@ TEST(CsrMatrix, RefusesArraysThatDoNotFitTheShape) {
   EXPECT_TRUE(fails(ErrorCode::invalid_size, "2 offsets for 2 rows", 2, 2, 2, 1, 1));
   EXPECT_TRUE(fails(ErrorCode::invalid_size, "0 offsets for 2 rows", 2, 2, 0, 1, 1));
   EXPECT_TRUE(fails(ErrorCode::invalid_size, "1 indices but 2 values", 2, 2, 3, 1, 2));
-  EXPECT_TRUE(fails(ErrorCode::invalid_size, "cannot hold", 2, 0, 3, 1, 1));
+
   EXPECT_TRUE(
       fails(ErrorCode::overflow, "beyond the index type", 2, std::int64_t{1} << 31, 3, 1, 1));
 }

@@ -16,7 +16,7 @@ endfunction()
 set(slow_when_sanitized "")
 if(SPALIER_SANITIZE AND Kokkos_ENABLE_OPENMP)
   # These would double the time. The preset "default" runs them.
-  set(slow_when_sanitized *RealMatrices* RealSquares* *LargeS* Growth.* *ADenseMatrixMayHaveMoreEntries* *ManyFullTiles*
+  set(slow_when_sanitized *RealMatrices* RealSquares* *LargeS* *ADenseMatrixMayHaveMoreEntries* *ManyFullTiles*
                           *.EveryPatternGivesTheExactProduct*mixed *.EveryPatternGivesTheExactProduct*complex* *ProductOnAMask*)
   set(long_sweeps *.EveryFormatGivesTheExactProduct* *.AwkwardShapes* *.EveryPattern* *.PatternsForManyThreads* *.ScalingChanges*)
   spalier_selection(interface RUN * SKIP On/* ${slow_when_sanitized} THREADS 2)

@@ -85,6 +85,21 @@ const std::vector<FactorPair>& awkward_factors() {
                    [&](std::int64_t row) {
                      return scattered(dice, row % 5000 == 1 ? 3000 : row % 3, 40'000);
                    })},
+        {"a long row of A whose row of C has columns in every window",
+         from_rows(2, 9000,
+                   [&](std::int64_t row) { return scattered(dice, row == 1 ? 9000 : 2, 9000); }),
+         from_rows(9000, 1 << 30,
+                   [&](std::int64_t row) {
+                     return row % 2 == 0 ? Integers{7} : scattered(dice, 2, 1 << 30);
+                   })},
+        {"an inner size far beyond the entries",
+         from_rows(3, 300'000,
+                   [](std::int64_t row) {
+                     return Integers{row, 5, 299'999};
+                   }),
+         from_rows(
+             300'000, 4,
+             [](std::int64_t row) { return row % 99'999 < 3 ? Integers{row % 4} : Integers{}; })},
         rows_of_sizes("far wider than it has entries", {3, 40, 600}, 10, 2, (1LL << 31) - 2),
         rows_of_sizes("several lists", {15'000}, 20, 2, 1 << 26),
         {"a cluster among far columns", from_dense({{1, 1, 1}}),
@@ -126,12 +141,14 @@ class SparseSweep : public testing::TestWithParam<const SparseSubject*> {
     return names;
   }
 
-  SparseTerm term(HostMatrix a, bool is_first, const Storage& storage = {Format::csr},
+  /// By default it is CSR, and one in four has spare slots.
+  SparseTerm term(HostMatrix a, bool is_first, std::optional<Storage> storage = {},
                   Adaptation adaptation = {}) {
+    if (!storage) storage = {Format::csr, {}, dice_.below(4) == 0};
     a.values = whole_numbers(a.indices.size(),
                              is_first ? subject().complex_first : subject().complex_others,
                              1 + dice_.below(1000));
-    return {store(a, storage), adaptation, static_cast<Base>(dice_.below(2))};
+    return {store(a, *storage), adaptation, static_cast<Base>(dice_.below(2))};
   }
 
   /// Unsorted and with repeats, if `is_untidy`.
@@ -228,6 +245,15 @@ TEST_P(SparseSweep, EveryPatternGivesTheExactProductOnAMaskAndWithAnAddend) {
   }
 }
 
+TEST_P(SparseSweep, AMaskOfShortRowsMeetsAHub) {
+  const HostMatrix a = star(1500, 700);
+  for (const bool is_untidy : {false, true}) {
+    const HostMatrix mask = drawn(1500, 1500, 4, is_untidy);
+    expect_every_way(
+        call_of(SparseKind::masked, {term(a, true), term(a, false), term(mask, false)}));
+  }
+}
+
 TEST_P(SparseSweep, EveryPatternGivesTheExactSumAndProductWithAVector) {
   for (const FactorPair& pair : awkward_factors()) {
     SCOPED_TRACE(pair.name);
@@ -239,7 +265,7 @@ TEST_P(SparseSweep, EveryPatternGivesTheExactSumAndProductWithAVector) {
     if (b.cols > 1 << 20) continue;  // the reference would list its columns
     expect_every_way(
         call_of(SparseKind::vector,
-                {term(b, true, {Format::csr}, {Op::transposed}),
+                {term(b, true, {}, {Op::transposed}),
                  term(from_rows(1, b.rows, [&](std::int64_t) { return named; }), false)}));
   }
 }
@@ -257,7 +283,7 @@ TEST_P(SparseSweep, EveryFormatTakesEveryAdaptor) {
       if (triangles) rows = 12, cols = 18;
       if (flips(op)) std::swap(rows, cols);
       return term(drawn(rows / block.height, cols / block.width, 5, dice_.toss()), place == 0,
-                  {format, block, dice_.toss()}, adaptation);
+                  Storage{format, block, dice_.toss()}, adaptation);
     };
     const Op of_a = all_ops[turn / formats % 4];
     const Op of_b = all_ops[turn / formats / 4];
@@ -348,7 +374,7 @@ TEST_P(SparseSweep, RandomCasesGiveTheExactProductsAndSum) {
       const Op op = all_ops[dice_.below(4)];
       if (flips(op)) std::swap(rows, cols);
       return term(random_pattern(dice_, rows, cols, 1500), place == 0,
-                  {all_formats[(first + place) % formats], {}, dice_.toss()}, {op});
+                  Storage{all_formats[(first + place) % formats], {}, dice_.toss()}, {op});
     };
     const std::int64_t rows = border_size(dice_, 260);
     const std::int64_t inner = border_size(dice_, 520);

@@ -34,17 +34,18 @@ TYPED_TEST(Validate, AcceptsWhatIsLegalAndKnowsWhatIsSorted) {
 TYPED_TEST(Validate, NamesTheFirstBadOffset) {
   const std::vector<std::int64_t> indices{0, 1, 2};
   const Numbers values(3, 1);
-  EXPECT_TRUE(this->refuses({3, 3, {1, 1, 2, 3}, indices, values},
-                            "validate: offsets[0] is 1 (expected the base, 0)", 0));
+  EXPECT_TRUE(this->refuses({3, 3, {4, 4, 4, 4}, indices, values},
+                            "validate: offsets[0] is 4, which is past the arrays", 0));
   EXPECT_TRUE(this->refuses({3, 3, {-1, 1, 2, 3}, indices, values},
-                            "offsets[0] is 0 (expected the base, 1)", 0, Base::one));
+                            "offsets[0] is 0 (expected 1 to 4)", 0, Base::one));
   EXPECT_TRUE(
       this->refuses({3, 3, {0, 2, 1, 3}, indices, values}, "offsets[2] is 1 (expected 2 to 3)", 1));
   EXPECT_TRUE(this->refuses({3, 3, {0, -5, 2, 3}, indices, values}, "offsets[1] is -5", 0));
   EXPECT_TRUE(
       this->refuses({3, 3, {0, 1, 2000000000, 3}, indices, values}, "offsets[2] is 2000000000", 1));
-  EXPECT_TRUE(this->refuses({3, 3, {0, 1, 2, 2}, indices, values},
-                            "offsets[3] is 2 (expected 3, since there are 3 entries)", 2));
+  EXPECT_TRUE(
+      this->refuses({3, 3, {0, 1, 2, 4}, indices, values},
+                    "offsets[3] is 4, which is past the arrays of 3 entries (expected 2 to 3)", 2));
   EXPECT_TRUE(this->refuses({2, 2, {0, 0, 1}}, "offsets[2] is 1", 1));
 }
 

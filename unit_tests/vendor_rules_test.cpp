@@ -1,5 +1,6 @@
 // The rules for handing a call to a vendor, which need no GPU.
 #include "support/expect_error.hpp"
+#include "support/stand_in_vendor.hpp"
 
 #include <spalier/tpl/vendor_dense.hpp>
 #include <spalier/tpl/vendor_spgemm.hpp>
@@ -203,23 +204,12 @@ TEST_F(VendorRules, SddmmNeedsBlocksWhoseSideIsAPowerOfTwoAndDividesTheInnerSize
 }
 
 /// A vendor whose first algorithms fail.
-class VendorSpgemmRules : public testing::Test, public VendorLibrary {
+class VendorSpgemmRules : public testing::Test, public StandInVendor {
  public:
-  const VendorFacts& facts() const override { return facts_; }
-  Object create_handle(QueueId /*queue*/) const override { return {}; }
-  Object describe(const VendorMatrix& /*matrix*/) const override { return {}; }
-  std::int64_t spmv(Stage /*stage*/, void* /*handle*/, const Spmv& /*call*/) const override {
-    return 0;
+  VendorSpgemmRules() {
+    facts_.spgemm_algorithms = {{"a", 1, false}, {"b", 2, false}, {"c", 3, false}};
   }
-  std::int64_t spmm(Stage /*stage*/, void* /*handle*/,
-                    const DenseProduct& /*call*/) const override {
-    return 0;
-  }
-  std::int64_t sddmm(Stage /*stage*/, void* /*handle*/,
-                     const DenseProduct& /*call*/) const override {
-    return 0;
-  }
-  std::shared_ptr<VendorSolver> solver(const VendorSystem& /*system*/) const override { return {}; }
+
   void spgemm(void* /*handle*/, const VendorSpgemm& /*product*/, int algorithm) const override {
     if (algorithm < first_that_works_) fail(failure_, "algorithm ", algorithm, " failed");
   }
@@ -233,8 +223,6 @@ class VendorSpgemmRules : public testing::Test, public VendorLibrary {
     return tried;
   }
 
-  VendorFacts facts_{"Vendor", {}, 16, false, false,
-                     {},       {}, {}, false, {{"a", 1, false}, {"b", 2, false}, {"c", 3, false}}};
   int first_that_works_ = 2;
   ErrorCode failure_ = ErrorCode::out_of_memory;
 };

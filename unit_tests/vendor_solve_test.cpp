@@ -1,5 +1,6 @@
 // What Spalier does around a vendor's triangular solve, with a stand-in that needs no GPU.
 #include "support/expect_error.hpp"
+#include "support/stand_in_vendor.hpp"
 
 #include <spalier/dispatch/vendor_triangle.hpp>
 
@@ -63,34 +64,17 @@ class StandInSolver final : public VendorSolver {
 };
 
 /// T = [2 0; i 4], and X = [1 2 3 4 5; 1 1 1 1 1] in the test's own column-major arrays.
-class VendorSolve : public testing::Test, public VendorLibrary {
+class VendorSolve : public testing::Test, public StandInVendor {
  public:
-  const VendorFacts& facts() const override { return facts_; }
-  Object create_handle(QueueId /*queue*/) const override { return std::make_shared<int>(); }
-  Object describe(const VendorMatrix& /*matrix*/) const override { return {}; }
-  std::int64_t spmv(Stage /*stage*/, void* /*handle*/, const Spmv& /*call*/) const override {
-    return refuse();
-  }
-  std::int64_t spmm(Stage /*stage*/, void* /*handle*/,
-                    const DenseProduct& /*call*/) const override {
-    return refuse();
-  }
-  std::int64_t sddmm(Stage /*stage*/, void* /*handle*/,
-                     const DenseProduct& /*call*/) const override {
-    return refuse();
-  }
+  VendorSolve() { facts_.solve_algorithms = {{"solve", 1, false}}; }
+
   std::shared_ptr<VendorSolver> solver(const VendorSystem& system) const override {
     return std::make_shared<StandInSolver>(system, log_);
-  }
-  void spgemm(void* /*handle*/, const VendorSpgemm& /*product*/, int /*algorithm*/) const override {
-    refuse();
   }
 
  protected:
   using Triangle = VendorTriangle<Host, Complex, int>;
   static constexpr int columns = 5;
-
-  static std::int64_t refuse() { throw std::logic_error("a solve runs no product"); }
 
   Triangle prepared(int width) {
     const TrianglePattern<int> pattern{{2, 2, 3, {offsets_}, indices_}, false};
@@ -121,7 +105,6 @@ class VendorSolve : public testing::Test, public VendorLibrary {
     return b == expected;
   }
 
-  VendorFacts facts_{"Vendor", {}, 16, false, false, {}, {}, {{"solve", 1, false}}};
   mutable VendorLog log_;
   const int offsets_[3] = {0, 1, 3};
   const int indices_[3] = {0, 0, 1};

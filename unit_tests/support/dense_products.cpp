@@ -149,7 +149,8 @@ std::vector<Method> DenseProducts::spmm_methods(Format format) {
   all.insert(all.end(), prepared.begin(),
              format == Format::csr ? prepared.end() : prepared.begin() + 1);
   if (format != Format::csr) return all;
-  all.insert(all.end(), {{"sliced", true}, {"tiled", true}, {"binned", true}});
+  all.insert(all.end(),
+             {{"sliced", true}, {"tiled", true}, {"binned", true}, {"occupied-rows", true}});
   if (harness().is_cpu) all.push_back({"cpu-sliced", true});
   return all;
 }

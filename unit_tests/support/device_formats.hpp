@@ -18,7 +18,8 @@ struct OnDevice {
   using Bsr = BsrMatrix<Value, Index, Offset, Memory>;
   using Any = std::variant<Csr, Csc, Coo, Ell, Bsr>;
 
-  static Any load(const HostStored& a, Base base = Base::zero, Order order = Order::unknown) {
+  static Any load(const HostStored& stored, Base base = Base::zero, Order order = Order::unknown) {
+    const HostStored a = with_spare_slots_filled(stored);
     const std::vector<Index> host_indices =
         counted<Index>(a.indices, base, a.format == Format::ell);
     if (a.format == Format::ell) {
@@ -101,7 +102,7 @@ HostStored from_device(const Matrix& a) {
     if constexpr (format != Format::ell) result.offsets = from_zero(a.offsets());
     if constexpr (format == Format::bsr) result.block = a.block();
   }
-  return result;
+  return without_spare_slots(std::move(result));
 }
 
 /// Calls use(m) with `a` under its adaptors.

@@ -156,6 +156,11 @@ class CallList {
     add_matrix("spgemm of COO, with an addend", [=] {
       return spgemm(exec, 2, coo, a, 3, transposed(a), with_algorithm("row-groups"));
     });
+    add_matrix("spgemm, reproducible", [=] {
+      Options options = with_algorithm("row-groups");
+      options.reproducible = true;
+      return spgemm(exec, 2, a, a, options);
+    });
     add_matrix("spgemm in two phases", [=] {
       const auto plan = spgemm_symbolic(exec, coo, a, o);
       Matrix c = plan.make_result(exec);
@@ -253,10 +258,10 @@ std::vector<NamedCall> every_call(const DefaultExec& exec, const HostMatrix& pat
   return CallList(exec, pattern, backend).list();
 }
 
-HostMatrix chain_with_a_full_row(std::int64_t rows) {
+HostMatrix chain_with_a_full_row(std::int64_t rows, std::int64_t full) {
   return from_rows(rows, rows, [=](std::int64_t row) {
-    Integers columns(row == 0 ? rows : row + 1 < rows ? 3 : 2);
-    std::iota(columns.begin(), columns.end(), std::max<std::int64_t>(row - 1, 0));
+    Integers columns(row == full ? rows : row > 0 && row + 1 < rows ? 3 : 2);
+    std::iota(columns.begin(), columns.end(), row == full ? 0 : std::max<std::int64_t>(row - 1, 0));
     return columns;
   });
 }

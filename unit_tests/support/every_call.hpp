@@ -19,8 +19,8 @@ struct NamedCall {
 std::vector<NamedCall> every_call(const DefaultExec& exec, const HostMatrix& pattern,
                                   Backend backend = Backend::native);
 
-/// Tridiagonal, but for a full first row: as many levels as rows, and one row with a quarter of the
+/// Tridiagonal, but for one full row: as many levels as rows, and one row with a quarter of the
 /// entries.
-HostMatrix chain_with_a_full_row(std::int64_t rows);
+HostMatrix chain_with_a_full_row(std::int64_t rows, std::int64_t full = 0);
 
 }  // namespace spalier::test

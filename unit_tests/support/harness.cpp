@@ -47,7 +47,7 @@ std::vector<Method> Harness::methods() const {
                           {"row-groups", false}, {"row-groups", false, widest, true},
                           {"row-groups", true},  {"sliced", true},
                           {"tiled", true},       {"binned", true},
-                          {"bundled", true}};
+                          {"bundled", true},     {"occupied-rows", true}};
   if (is_cpu) {
     all.push_back({"cpu-rows", true});
     for (int set = 0; set <= (complex_vectors ? 0 : static_cast<int>(widest)); ++set) {
@@ -92,7 +92,7 @@ bool Harness::takes(const Method& method, const HostStored& a, const Product& pr
   const bool suits_gap = a.gap == 0 || (a.format == Format::coo && vendor->alignment == 1);
   return one_value_type && (vendor_takes_widths() || a.offsets.empty()) && a.is_sorted() &&
          suits_vectors && !(complex_matrix && conjugates(product.op) && !transposes) &&
-         suits_blocks && suits_ell && suits_gap;
+         suits_blocks && suits_ell && suits_gap && !a.has_spare_slots();
 }
 
 testing::AssertionResult are_equal(const Numbers& found, const Numbers& expected,
@@ -137,6 +137,8 @@ void OnEveryHarness::expect_product(Subject& subject, const Method& method, cons
                                   << ", layout " << static_cast<int>(product.layout) << ", scalars "
                                   << static_cast<int>(product.scalars)
                                   << (product.residual ? ", residual" : ""));
+  // Whether that is refused depends on whether it has rows and columns.
+  if (method.is_vendor() && !method.prepared && a.indices.empty() && a.has_spare_slots()) return;
   if (!harness().takes(method, a, product)) {
     EXPECT_TRUE(throws(ErrorCode::not_supported, "cannot take this call",
                        [&] { subject.multiply(product); }));

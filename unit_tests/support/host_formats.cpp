@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 #include <tuple>
 
 namespace spalier::test {
@@ -139,6 +140,7 @@ std::ostream& operator<<(std::ostream& out, const HostStored& a) {
   out << detail::Outline{a.format, a.rows, a.cols, 0, a.block}.describe_format() << ' ' << a.rows
       << " x " << a.cols << " with " << a.values.size() << " values"
       << (a.gap > 0 ? " and gaps" : "");
+  if (a.has_spare_slots()) out << ", spare slots " << a.spare_before << " and " << a.spare_after;
   const auto print = [&](const char* name, const auto& items) {
     if (items.empty() || items.size() > 16) return;
     out << "; " << name;
@@ -151,9 +153,51 @@ std::ostream& operator<<(std::ostream& out, const HostStored& a) {
   return out;
 }
 
+HostStored with_spare_slots(HostStored a) {
+  constexpr std::pair<int, int> sides[] = {{0, 1}, {1, 0}, {5, 2100}, {2100, 3}, {64, 33}};
+  if (!a.offsets.empty())
+    std::tie(a.spare_before, a.spare_after) = sides[a.indices.size() % std::size(sides)];
+  return a;
+}
+
+HostStored with_spare_slots_filled(HostStored a) {
+  const int size = a.block.height * a.block.width;
+  const auto harmful = [](int count) {
+    Integers indices(count, 0);
+    for (int k = 1; k < count; k += 2) indices[k] = k % 4 == 1 ? 1 << 30 : -7;
+    return indices;
+  };
+  const Integers before = harmful(a.spare_before);
+  const Integers after = harmful(a.spare_after);
+  for (std::int64_t& offset : a.offsets) offset += a.spare_before;
+  a.indices.insert(a.indices.begin(), before.begin(), before.end());
+  a.indices.insert(a.indices.end(), after.begin(), after.end());
+  a.values.insert(a.values.begin(), before.size() * size, guard);
+  a.values.insert(a.values.end(), after.size() * size, guard);
+  return a;
+}
+
+HostStored without_spare_slots(HostStored a) {
+  if (a.offsets.empty()) return a;
+  const std::int64_t size = std::int64_t{a.block.height} * a.block.width;
+  const auto drop = [&](std::int64_t first, std::int64_t last) {
+    const auto values = a.values.begin();
+    if (std::count(values + first * size, values + last * size, guard) != (last - first) * size)
+      throw std::logic_error("a slot outside the offsets' window was written");
+    a.values.erase(values + first * size, values + last * size);
+    a.indices.erase(a.indices.begin() + first, a.indices.begin() + last);
+  };
+  const std::int64_t first = a.offsets.front();
+  drop(a.offsets.back(), size_of(a.indices));
+  drop(0, first);
+  for (std::int64_t& offset : a.offsets) offset -= first;
+  return a;
+}
+
 HostStored store(const HostMatrix& a, const Storage& storage) {
   if (storage.format == Format::coo) return as_coo(a, storage.awkward);
   if (storage.format == Format::ell) return as_ell(a, storage.awkward);
+  if (storage.awkward) return with_spare_slots(store(a, {storage.format, storage.block}));
   if (storage.format == Format::bsr) return as_bsr(a, storage.block);
   HostStored stored = csr(a);
   if (storage.format == Format::csr) return stored;
@@ -166,15 +210,17 @@ HostStored store(const HostMatrix& a, const Storage& storage) {
 
 const std::vector<Storage>& all_storages() {
   static const std::vector<Storage> all{{Format::csr},
+                                        {Format::csr, {}, true},
                                         {Format::csc},
+                                        {Format::csc, {}, true},
                                         {Format::coo},
                                         {Format::coo, {}, true},
                                         {Format::ell},
                                         {Format::ell, {}, true},
                                         {Format::bsr, {1, 1, true}},
                                         {Format::bsr, {2, 2, false}},
-                                        {Format::bsr, {3, 3, true}},
-                                        {Format::bsr, {2, 3, true}},
+                                        {Format::bsr, {3, 3, true}, true},
+                                        {Format::bsr, {2, 3, true}, true},
                                         {Format::bsr, {3, 2, false}}};
   return all;
 }

@@ -28,6 +28,11 @@ struct HostStored {
   Integers indices = {};  ///< for ELL column by column, with -1 for padding
   Numbers values = {};
   int gap = 0;  ///< elements that are no part of the matrix: after ELL's columns, before COO's rows
+  /// Slots that a compressed format's arrays get on the device, outside the window of its offsets.
+  int spare_before = 0;
+  int spare_after = 0;
+
+  bool has_spare_slots() const { return spare_before + spare_after > 0; }
 
   /// Every stored entry, row by row, and within a row in the order of storage. `positions` gets the
   /// place of each among the values.
@@ -44,11 +49,22 @@ struct Storage {
   Format format;
   Block block = {};
   /// COO in a random order, and misaligned. ELL with its padding anywhere, NaN under it, and gaps
-  /// between its columns.
+  /// between its columns. The others with spare slots.
   bool awkward = false;
 };
 
 HostStored csr(const HostMatrix& a);
+
+/// Puts none, a few or several tiles of spare slots on each side, by the number of entries. A
+/// matrix on null arrays gets none.
+HostStored with_spare_slots(HostStored a);
+
+/// The arrays as the device gets them. The spare slots hold `guard`, and indices that would do
+/// harm.
+HostStored with_spare_slots_filled(HostStored a);
+
+/// The reverse. Throws if a spare slot has another value.
+HostStored without_spare_slots(HostStored a);
 
 /// For BSR, each entry of `a` becomes a block of its multiples, so the matrix grows.
 HostStored store(const HostMatrix& a, const Storage& storage);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 namespace spalier::test {
@@ -128,6 +129,15 @@ HostMatrix stencil(std::int64_t n, std::int64_t unknowns) {
   });
 }
 
+HostMatrix star(std::int64_t rows, std::int64_t hub) {
+  return from_rows(rows, rows, [=](std::int64_t row) -> std::vector<std::int64_t> {
+    if (row != hub) return {std::min(row, hub), std::max(row, hub)};
+    std::vector<std::int64_t> columns(rows);
+    std::iota(columns.begin(), columns.end(), 0);
+    return columns;
+  });
+}
+
 HostMatrix skewed(std::int64_t rows) {
   std::minstd_rand random(3);
   Columns lengths(rows);
@@ -159,6 +169,10 @@ const std::vector<Shape>& awkward_shapes() {
       {"mostly empty rows",
        from_rows(9000, 50,
                  [](std::int64_t row) { return spread(row % 997 == 500 ? 40 : 0, 50, row); })},
+      {"hypersparse", from_rows(6000, 6000,
+                                [](std::int64_t row) {
+                                  return spread(row % 499 == 3 ? 1 + row % 20 : 0, 6000, row % 2);
+                                })},
       {"rows of exactly a tile", with_lengths(Columns(9, 224), 300)},
       {"lengths on every border", border_lengths()},
       {"skewed", skewed(2000)},

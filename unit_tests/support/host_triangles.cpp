@@ -259,7 +259,9 @@ HostStored store_triangle(const HostMatrix& dependencies, const Selection& selec
   }
   if (!by_columns) return store(from_lists(lists, cols / block.width), storage);
   const HostMatrix transpose = from_lists(lists, rows);
-  return {Format::csc, rows, cols, {}, transpose.offsets, {}, transpose.indices, transpose.values};
+  const HostStored a{Format::csc,     rows, cols, {}, transpose.offsets, {}, transpose.indices,
+                     transpose.values};
+  return storage.awkward ? with_spare_slots(a) : a;
 }
 
 HostStored with_triangle_values(HostStored a, const Selection& selection, const Numbers& entries,

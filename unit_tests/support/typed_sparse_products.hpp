@@ -92,7 +92,9 @@ class TypedSparse {
       return checked(c);
     };
     if (call.kind == SparseCall::Kind::vector) {
-      const auto row = load<Other, 0, false>(call.terms[1]).matrix();
+      SparseTerm entries = call.terms[1];
+      entries.stored.spare_before = entries.stored.spare_after = 0;  // a vector has no offsets
+      const auto row = load<Other, 0, false>(entries).matrix();
       const auto z =
           spmspv(exec, alpha, a(),
                  SparseVector(row.cols(), row.indices(), row.values(), row.base()), options);

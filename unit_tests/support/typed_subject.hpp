@@ -82,7 +82,7 @@ class TypedSubject final : public Subject {
   Outcome sample(const SddmmCall& call) override {
     std::string refusal =
         Products::sample(call, method_, [&](const auto& use) { std::visit(use, a_); });
-    return {std::visit([](const auto& m) { return widened(elements_of(m.values())); }, a_),
+    return {std::visit([](const auto& m) { return from_device(m).values; }, a_),
             std::move(refusal)};
   }
 
@@ -163,7 +163,13 @@ class TypedSubject final : public Subject {
     on_source(adaptation, refill);
     set_values(new_values, false);
     on_source(adaptation, refill);
-    return {from_device(result), to_host(plan.positions())};
+    Integers positions = to_host(plan.positions());
+    const std::int64_t size = std::int64_t{stored_.block.height} * stored_.block.width;
+    const auto first = positions.begin() + stored_.spare_before * size;
+    const auto last = positions.end() - stored_.spare_after * size;
+    EXPECT_EQ(std::count(positions.begin(), first, -1) + std::count(last, positions.end(), -1),
+              (stored_.spare_before + stored_.spare_after) * size);
+    return {from_device(result), {first, last}};
   }
 
  private:

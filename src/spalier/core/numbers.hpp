@@ -158,8 +158,9 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_finite(const T& value) {
 /// Whether a sum is that whole number. A NaN is not, whatever the compiler's flags.
 template <class Sum>
 KOKKOS_FORCEINLINE_FUNCTION bool equals(const Sum& sum, int number) {
-  return sum == Sum(static_cast<RealOf<Sum>>(number)) &&
-         (SPALIER_ASSUMES_FINITE_NUMBERS == 0 || is_finite(sum));
+  // In the other order, the compiler would look at the bits of the number in place of the sum's.
+  return (SPALIER_ASSUMES_FINITE_NUMBERS == 0 || is_finite(sum)) &&
+         sum == Sum(static_cast<RealOf<Sum>>(number));
 }
 
 }  // namespace spalier::detail

@@ -109,6 +109,7 @@ struct CooProduct {
                                             Stage& stage) const {
     const int through = L::running_sum(count_bits(ends));
     const int runs = L::shuffle(through, L::width - 1);
+    if constexpr (L::width == 1) stage = {};  // GCC cannot see that it is written before it is read
     SPALIER_NO_UNROLL
     for (int done = 0; done < runs; done += L::width) {
       stage_row_ends<L::width>(run_sums, ends, through - count_bits(ends) - done, stage.sums);
