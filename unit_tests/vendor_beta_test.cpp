@@ -13,7 +13,11 @@ class VendorBeta : public testing::Test, public StandInVendor {
   VendorBeta() { facts_.misapplies_beta = true; }
 
   std::int64_t spmv(Stage /*stage*/, void* /*handle*/, const Spmv& call) const override {
-    const auto number = [](const void* address) { return *static_cast<const double*>(address); };
+    const auto number = [&](const void* address) {
+      double value = 0;
+      std::memcpy(&value, address, detail::size_of(call.matrix.kind));
+      return value;
+    };
     const detail::VendorScalars& scalars = call.operands.scalars;
     double& y = *static_cast<double*>(call.operands.y);
     y += (number(scalars.beta) - 1) * y;
@@ -31,7 +35,9 @@ class VendorBeta : public testing::Test, public StandInVendor {
     ops.z = {&y, 1, 1};
     ops.y = {&y, 1, 1};
     alignas(16) unsigned char buffer[detail::staged_bytes] = {};
-    const detail::VendorSpmv vendors(*this, {}, {}, {"adaptive", 1, false});
+    detail::VendorMatrix a{};
+    a.kind = detail::ValueKind::real64;
+    const detail::VendorSpmv vendors(*this, a, {}, {"adaptive", 1, false});
     detail::vendor_product<Kokkos::DefaultHostExecutionSpace, double>({}, vendors, nullptr, ops,
                                                                       buffer);
     return y;

@@ -147,8 +147,8 @@ class HostContext {
     const auto output = detail::as_vector_or_matrix(y);
     detail::check_host_memory("HostContext::multiply", "x", detail::as_vector_or_matrix(x));
     detail::check_host_memory("HostContext::multiply", "y", output);
-    if (detail::folds_onto_itself({output.rows, output.row_stride},
-                                  {output.cols, output.col_stride}))
+    if (detail::folds_onto_itself(detail::Axis{output.rows, output.row_stride},
+                                  detail::Axis{output.cols, output.col_stride}))
       detail::fail(ErrorCode::invalid_value,
                    "HostContext::multiply: entries of y share memory with each other");
   }
