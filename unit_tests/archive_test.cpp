@@ -64,7 +64,7 @@ TEST_F(Archives, AnotherArchiveMustHoldOneMatrix) {
   const std::string one = diagonal_of(1);
   for (const auto pack : {tar, zip}) {
     EXPECT_EQ(
-        read_packed(pack({{"notes.txt", one}, {"._a.mtx", "junk"}, {"a.mtx", diagonal_of(4)}}))
+        read_packed(pack({{"notes.txt", one}, {"._a.mtx", "junk"}, {"A.MTX", diagonal_of(4)}}))
             .rows(),
         4);
     EXPECT_TRUE(refuses_packed(pack({{"p.txt", one}, {"q.txt", one}}), "holds no .mtx"));
@@ -170,6 +170,7 @@ TEST_F(Archives, WithoutLibarchiveTheMessageSaysHowToUnpack) {
                                       {"a.mtx.xz", "unxz "},
                                       {"a.mtx.bz2", "bunzip2 "},
                                       {"a.mtx.zst", "unzstd "},
+                                      {"A.MTX.GZ", "gunzip "},
                                       {"a.zip", "unzip "},
                                       {"a.tar.gz", "tar -xf "}})
     EXPECT_TRUE(advises(name, command + path(name)));

@@ -5,6 +5,8 @@
 
 #include <spalier/operators.hpp>
 
+#include <algorithm>
+
 namespace spalier::test {
 namespace {
 
@@ -89,6 +91,41 @@ TYPED_TEST(Lifetime, AnAdaptorGivesTheNewProductOnceItsMatrixIsAssignedAnew) {
   EXPECT_EQ(to_host(this->y_), (Doubles{24, 72}));
   p = {};
   EXPECT_TRUE(throws(ErrorCode::invalid_value, "", [&] { this->product(at); }));
+}
+
+TYPED_TEST(Lifetime, AnAdaptorThatCouldMeanEitherOfTwoMatricesThrows) {
+  auto p = this->prepared(2);
+  auto q = this->prepared(3);
+  const auto before_swap = transposed(p);
+  std::swap(p, q);
+  EXPECT_TRUE(throws(ErrorCode::invalid_value, "swapped", [&] { this->product(before_swap); }));
+
+  const auto before_move = transposed(p);
+  q = std::move(p);
+  p = std::move(q);
+  EXPECT_EQ(this->product(before_move), (Doubles{72, 48}));
+  q = std::move(p);
+  p = this->prepared(5);
+  EXPECT_TRUE(
+      throws(ErrorCode::invalid_value, "assigned anew", [&] { this->product(before_move); }));
+}
+
+TYPED_TEST(Lifetime, AnAdaptorBesideItsMatrixStaysWithIt) {
+  struct Level {
+    typename TestFixture::Prepared p;
+    Adapted<typename TestFixture::Prepared> r = transposed(p);
+  };
+  std::vector<Level> levels;
+  for (const int s : {1, 2, 3, 4}) levels.push_back({this->prepared(s)});
+  levels.erase(levels.begin());
+  levels.insert(levels.begin() + 1, Level{this->prepared(9)});
+  std::reverse(levels.begin(), levels.end());
+  Doubles scales;
+  for (const Level& level : levels) {
+    scales.push_back(this->product(level.p)[0] / 8);
+    EXPECT_EQ(this->product(level.r)[1] / 16, scales.back());
+  }
+  EXPECT_EQ(scales, (Doubles{4, 3, 9, 2}));
 }
 
 TYPED_TEST(Lifetime, AnAdaptorMayBeMadeBeforeItsMatrixIsPrepared) {

@@ -84,6 +84,7 @@ TEST(Read, TakesBannersAsOtherProgramsWriteThem) {
     EXPECT_EQ(dense(banner + text), (Dense{{0, 1}, {1, 0}})) << text;
   EXPECT_TRUE(
       refuses(banner + "real general symmetric\n1 1 0\n", ":1: the banner has a second symmetry"));
+  EXPECT_TRUE(refuses(banner + "real symmetric skew\n1 1 0\n", "a second symmetry"));
   EXPECT_TRUE(refuses(banner + "pattern general\n1 1 1\n1 1 x\n", "\"x\" is not a number"));
   EXPECT_TRUE(refuses(banner + "pattern general\n1 1 1\n1 1 1 1\n", "unexpected \"1\""));
 }

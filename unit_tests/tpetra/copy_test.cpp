@@ -53,20 +53,21 @@ TEST(Copy, TakesAPatternThatIsNewOnOneRankOnly) {
   expect_same_matrix(*a, *copy);
 }
 
-TEST(Copy, AChangeToItStaysInItUntilTheNextUpdate) {
+TEST(Copy, AChangeToItStaysInItAndNoUpdateUndoesThat) {
   const auto a = square_matrix();
-  const auto copy = accelerate_copy(a);
-  refill_with(*copy, 5);
-  expect_same_matrix(*filled_with(5), *copy);
+  const auto is_refused = [](const auto& copy) {
+    return throws(ErrorCode::invalid_value, "would undo that", [&] { copy->update_values(); });
+  };
+  const auto refilled = accelerate_copy(a);
+  refill_with(*refilled, 5);
+  EXPECT_TRUE(is_refused(refilled));
+  expect_same_matrix(*filled_with(5), *refilled);
   expect_same_contents(*square_matrix(), *a);
-  copy->update_values();
-  expect_same_matrix(*square_matrix(), *copy);
 
-  const auto other = filled_with(2);
-  static_cast<Crs&>(*copy) = *other;
-  copy->update_values();
-  expect_same_matrix(*square_matrix(), *copy);
-  expect_same_contents(*filled_with(2), *other);
+  const auto assigned = accelerate_copy(a);
+  static_cast<Crs&>(*assigned) = *filled_with(2);
+  EXPECT_TRUE(is_refused(assigned));
+  expect_same_matrix(*filled_with(2), *assigned);
 }
 
 TEST(Copy, AnUpdateThatFailsOnOneRankChangesNone) {

@@ -91,7 +91,8 @@ class PreparedHandle {
   State& state(const Call& call) const {
     if (empty())
       call.fail(ErrorCode::invalid_value,
-                "the prepared matrix is empty (never prepared, or moved from)");
+                "the prepared matrix is empty (never prepared, or moved from), or this adaptor is "
+                "from before it was swapped, or moved from and assigned anew");
     return *slot_.get();
   }
 

@@ -3,6 +3,9 @@
 // The object and its adaptors share a slot. Assigning to the object refills the slot, so they see
 // the new matrix. Moving from it, as a growing std::vector does, points the slot to the receiver's,
 // so they follow the matrix. Destroying it leaves the slot to them.
+//
+// If it is moved from and then assigned to, as in a swap, its adaptors could mean either matrix.
+// They then have none.
 #pragma once
 
 #include <memory>
@@ -24,13 +27,14 @@ class StateSlot {
 
   StateSlot& operator=(StateSlot&& other) noexcept {
     if (this == &other) return *this;
-    if (!slot_) slot_ = vacated_.lock();
+    if (const auto vacated = std::exchange(vacated_, {}).lock())
+      vacated->is_disowned = last_of(vacated) != other.slot_;
     if (!slot_ && other.slot_.use_count() <= 1) {  // neither has an adaptor
       slot_ = std::move(other.slot_);
       return *this;
     }
     if (!slot_) slot_ = std::make_shared<Slot>();
-    slot_->successor = nullptr;
+
     slot_->state = other.slot_ ? std::move(other.slot_->state) : nullptr;
     if (other.slot_) {
       other.slot_->successor = slot_;
@@ -40,14 +44,12 @@ class StateSlot {
   }
 
   /// Shares the slot of `owner`, for an adaptor. Nothing may be assigned to or moved from it.
-  void follow(const StateSlot& owner) { slot_ = owner.slot_; }
+  void follow(const StateSlot& owner) {
+    slot_ = std::shared_ptr<Slot>(owner.has_matrix() ? last_of(owner.slot_) : owner.slot_);
+  }
 
   /// Null if there is none.
-  State* get() const {
-    const Slot* slot = slot_.get();
-    while (slot != nullptr && slot->successor) slot = slot->successor.get();
-    return slot == nullptr ? nullptr : slot->state.get();
-  }
+  State* get() const { return has_matrix() ? last_of(slot_)->state.get() : nullptr; }
 
  private:
   struct Slot {
@@ -55,7 +57,17 @@ class StateSlot {
     // destructor.
     std::shared_ptr<State> state;
     std::shared_ptr<Slot> successor;
+    /// For the adaptors that hold this slot itself. Those of earlier slots pass through it.
+    bool is_disowned = false;
   };
+
+  bool has_matrix() const { return slot_ && !slot_->is_disowned; }
+
+  static const std::shared_ptr<Slot>& last_of(const std::shared_ptr<Slot>& slot) {
+    const std::shared_ptr<Slot>* last = &slot;
+    while ((*last)->successor) last = &(*last)->successor;
+    return *last;
+  }
 
   std::shared_ptr<Slot> slot_;
   /// The slot that it had until it was moved from, which only adaptors keep alive.

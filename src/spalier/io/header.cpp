@@ -2,6 +2,7 @@
 #include <spalier/core/shell_word.hpp>
 #include <spalier/io/fields.hpp>
 #include <spalier/io/header.hpp>
+#include <spalier/io/letter_case.hpp>
 #include <spalier/io/unpack.hpp>
 
 #include <algorithm>
@@ -9,12 +10,6 @@
 
 namespace spalier::detail {
 namespace {
-
-bool equal_ignoring_case(std::string_view text, std::string_view lower_case) {
-  return std::equal(
-      text.begin(), text.end(), lower_case.begin(), lower_case.end(),
-      [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; });
-}
 
 template <class T>
 using Choices = std::initializer_list<std::pair<std::string_view, T>>;
@@ -98,7 +93,9 @@ Header read_banner(LineReader& reader) {
   while (!fields.at_end()) {
     const std::string_view word = fields.word("");
     for (const auto& [name, symmetry] : symmetries) {
-      if (symmetry != header.symmetry && equal_ignoring_case(word, name))
+      const bool is_named = equal_ignoring_case(word, name) ||
+                            (symmetry == Symmetry::skew && equal_ignoring_case(word, "skew"));
+      if (symmetry != header.symmetry && is_named)
         reader.reject("the banner has a second symmetry, ", name, "; keep the one that is meant");
     }
   }

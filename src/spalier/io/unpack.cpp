@@ -1,6 +1,7 @@
 #include <spalier/config.hpp>
 #include <spalier/io/archive.hpp>
 #include <spalier/io/gzip.hpp>
+#include <spalier/io/letter_case.hpp>
 #include <spalier/io/unpack.hpp>
 
 #include <array>
@@ -12,6 +13,10 @@
 namespace spalier::detail {
 namespace {
 
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return equal_ignoring_case(path.extension().string(), extension);
+}
+
 #if SPALIER_HAS_LIBARCHIVE
 /// Finds the matrix among an archive's members, as they come.
 class MemberChoice {
@@ -21,7 +26,7 @@ class MemberChoice {
     const std::filesystem::path path = std::filesystem::path(member).lexically_normal();
     // macOS adds a hidden "._NAME" beside each file.
     if (path.filename().string()[0] == '.') return false;
-    const Rank rank = path.extension() != ".mtx"                     ? Rank::any_file
+    const Rank rank = !has_extension(path, ".mtx")                   ? Rank::any_file
                       : path.stem() != path.parent_path().filename() ? Rank::mtx_file
                                                                      : Rank::named_like_folder;
     if (rank < rank_) return false;
@@ -189,9 +194,12 @@ const char* unpacker_of(const std::string& name) {
                                            {".zst", "unzstd"},
                                            {".zip", "unzip"},
                                            {".tar", "tar -xf"},
-                                           {".tgz", "tar -xf"}}) {
-    if (path.extension() == extension)
-      return path.stem().extension() == ".tar" ? "tar -xf" : command;
+                                           {".tgz", "tar -xf"},
+                                           {".txz", "tar -xf"},
+                                           {".tbz2", "tar -xf"},
+                                           {".tzst", "tar -xf"}}) {
+    if (has_extension(path, extension))
+      return has_extension(path.stem(), ".tar") ? "tar -xf" : command;
   }
   return nullptr;
 }

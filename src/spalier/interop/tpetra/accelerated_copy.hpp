@@ -14,7 +14,7 @@ namespace spalier {
 /// A deep copy of a Tpetra::CrsMatrix, with a PreparedMatrix of its local part. Tpetra moves the
 /// halo, and all but `apply` is Tpetra's. It holds none of Tpetra's device Views between calls.
 ///
-/// Refilling or scaling the copy changes it alone, until the next `update_values`.
+/// Refilling or scaling the copy changes it alone, and it then no longer takes `update_values`.
 template <class Scalar, class Local, class Global, class Node>
 class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
   using Crs = Tpetra::CrsMatrix<Scalar, Local, Global, Node>;
@@ -50,12 +50,18 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
 
   /// Copies the source as it is now: its values in place, or all of it if its pattern or its maps
   /// are new. It is collective: all ranks throw what `prepare` throws on any, or `invalid_value`
-  /// unless the source is fill complete, and the copy then stays as it was.
+  /// if the source is not fill complete or the copy has changes of its own, which would be lost.
+  /// The copy then stays as it was.
   void update_values() {
     int fits = 0;
     detail::collectively(*source_->getComm(), [&] {
       detail::check_fill_complete("update_values", source_->isFillComplete());
-      if (!isFillComplete() || !has_maps_of_source()) return;
+      if (!isFillComplete() || has_own_changes_ || this->staticGraph_ != own_graph_) {
+        detail::fail(ErrorCode::invalid_value,
+                     "update_values: the copy was itself refilled or scaled, and the update would "
+                     "undo that; change the source instead, or call accelerate_copy again");
+      }
+      if (!has_maps_of_source()) return;
       prepared();
       is_prepared_ = false;  // should another rank fail, this one goes back to its CSR values
       fits = refill(spalier::as_matrix(*source_));
@@ -78,29 +84,29 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
 
   /// Tpetra's fillComplete is not virtual, but asks this first. So a refill is noticed here.
   bool isFillComplete() const override {
-    if (this->isFillActive()) is_prepared_ = false;
+    if (this->isFillActive()) note_own_change();
     return Crs::isFillComplete();
   }
 
   void leftScale(const Tpetra::Vector<Scalar, Local, Global, Node>& factors) override {
     Crs::leftScale(factors);
-    is_prepared_ = false;
+    note_own_change();
   }
 
   void rightScale(const Tpetra::Vector<Scalar, Local, Global, Node>& factors) override {
     Crs::rightScale(factors);
-    is_prepared_ = false;
+    note_own_change();
   }
 
   /// Newer versions of Tpetra allow these two without a resumeFill.
   void scale(const Scalar& factor) {
     Crs::scale(factor);
-    is_prepared_ = false;
+    note_own_change();
   }
 
   void setAllToScalar(const Scalar& value) {  // NOLINT(readability-identifier-naming)
     Crs::setAllToScalar(value);
-    is_prepared_ = false;
+    note_own_change();
   }
 
   typename Crs::mag_type getFrobeniusNorm() const override {
@@ -110,11 +116,15 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
   }
 
  private:
+  void note_own_change() const {
+    is_prepared_ = false;
+    has_own_changes_ = true;
+  }
+
   bool has_maps_of_source() const {
     const auto own = this->getCrsGraph();
     const auto theirs = source_->getCrsGraph();
-    return own == own_graph_ && own->getRowMap() == theirs->getRowMap() &&
-           own->getColMap() == theirs->getColMap() &&
+    return own->getRowMap() == theirs->getRowMap() && own->getColMap() == theirs->getColMap() &&
            own->getDomainMap() == theirs->getDomainMap() &&
            own->getRangeMap() == theirs->getRangeMap();
   }
@@ -163,6 +173,7 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
     own_graph_ = copy.getCrsGraph();
     prepared_ = std::move(fresh);
     is_prepared_ = true;
+    has_own_changes_ = false;
   }
 
   Teuchos::RCP<const Crs> source_;
@@ -171,6 +182,7 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
   Teuchos::RCP<const typename Crs::crs_graph_type> own_graph_;
   mutable Prepared prepared_;
   mutable std::atomic<bool> is_prepared_ = false;  ///< whether prepared_ has the CSR values
+  mutable std::atomic<bool> has_own_changes_ = false;
   mutable detail::DistributedProduct<Scalar, Local, Global, Node> product_;
   mutable detail::CallMutex mutex_;
 };
