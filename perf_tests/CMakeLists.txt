@@ -29,6 +29,9 @@ spalier_sources(spalier-bench benchmarks
   spmv_benchmark.cpp suite.cpp trial.cpp vector_benchmark.cpp)
 spalier_sources(spalier-bench spalier
   contenders/spalier.cpp contenders/spalier_sddmm.cpp contenders/spalier_solve.cpp contenders/spalier_spmm.cpp)
+if(SPALIER_SANITIZE)
+  target_compile_options(spalier-bench PRIVATE -O0)  # such a build checks it, and times nothing
+endif()
 find_package(Threads REQUIRED)
 target_link_libraries(spalier-bench PRIVATE Spalier::spalier benchmark::benchmark Threads::Threads)
 target_compile_definitions(spalier-bench PRIVATE SPALIER_MATRIX_DIR="${SPALIER_MATRIX_DIR}"

@@ -103,7 +103,13 @@ spalier_sources(spalier-tests typed
   formats_test.cpp huge_test.cpp precision_test.cpp prepare_test.cpp solve_interface_test.cpp
   solve_stress_test.cpp spgemm_interface_test.cpp spmv_interface_test.cpp tools_test.cpp validate_test.cpp
   vector_interface_test.cpp vendor_beta_test.cpp vendor_solve_test.cpp)
-spalier_sources(spalier-tests contracts
+add_library(spalier-contract-tests OBJECT)
+target_link_libraries(spalier-contract-tests PRIVATE spalier-test-support)
+target_link_libraries(spalier-tests PRIVATE spalier-contract-tests)
+if(SPALIER_SANITIZE)
+  target_compile_options(spalier-contract-tests PRIVATE -O0)  # their cases are small, and their instances many
+endif()
+spalier_sources(spalier-contract-tests all
   bad_operands_test.cpp hypersparse_test.cpp lifetime_test.cpp parallel_region_test.cpp range_test.cpp sharing_test.cpp
   windows_test.cpp)
 if(SPALIER_HAS_CUSPARSE)

@@ -50,6 +50,6 @@ if(TARGET spalier-lockstep)
   # What is skipped is too slow in the simulation.
   spalier_selection(wavefronts RUN *Wavefront*
                     SKIP *Real* *MoreMembersThanAGrid* *.EveryPatternGivesTheExactSolution* *.EveryPatternGivesTheExactProduct*
-                         *EveryWidth* *AReproducibleProduct* *ManyFullTiles* THREADS 1)
+                         *.EveryPatternGivesTheExactSum* *EveryWidth* *AReproducibleProduct* *ManyFullTiles* THREADS 1)
   set_tests_properties(wavefronts PROPERTIES COST 40)  # in seconds: the long ones start first
 endif()

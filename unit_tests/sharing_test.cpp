@@ -121,7 +121,8 @@ TYPED_TEST(Sharing, TwoThreadsMakePlainCallsOnOneMatrix) {
 }
 
 TYPED_TEST(Sharing, EachInstanceHasItsOwnLockAndWorkspace) {
-  const auto& [first, second] = this->instances_;
+  const TypeParam& first = this->instances_[0];
+  const TypeParam& second = this->instances_[1];
   if (KOKKOS_VERSION < 40000 || (detail::is_cpu<TypeParam> && TypeParam().concurrency() == 1))
     GTEST_SKIP() << "this back end has one instance";
   const auto x = to_device<double, TypeParam>(Doubles(this->n, 1));

@@ -77,6 +77,13 @@ HostStored as_ell(const HostMatrix& a, bool awkward) {
   return ell;
 }
 
+HostStored as_csc(const HostMatrix& a) {
+  // Read as CSC, the arrays of `a` are its transpose.
+  const HostMatrix flipped =
+      HostStored{Format::csc, a.cols, a.rows, {}, a.offsets, {}, a.indices, a.values}.entries();
+  return {Format::csc, a.rows, a.cols, {}, flipped.offsets, {}, flipped.indices, flipped.values};
+}
+
 HostStored as_bsr(const HostMatrix& a, Block block) {
   const int size = block.height * block.width;
   HostStored bsr{Format::bsr, a.rows * block.height, a.cols * block.width, block, a.offsets, {},
@@ -197,15 +204,10 @@ HostStored without_spare_slots(HostStored a) {
 HostStored store(const HostMatrix& a, const Storage& storage) {
   if (storage.format == Format::coo) return as_coo(a, storage.awkward);
   if (storage.format == Format::ell) return as_ell(a, storage.awkward);
-  if (storage.awkward) return with_spare_slots(store(a, {storage.format, storage.block}));
-  if (storage.format == Format::bsr) return as_bsr(a, storage.block);
-  HostStored stored = csr(a);
-  if (storage.format == Format::csr) return stored;
-  // Read as CSC, the arrays of `a` are its transpose.
-  stored.format = Format::csc;
-  std::swap(stored.rows, stored.cols);
-  const HostMatrix flipped = stored.entries();
-  return {Format::csc, a.rows, a.cols, {}, flipped.offsets, {}, flipped.indices, flipped.values};
+  HostStored stored = storage.format == Format::bsr   ? as_bsr(a, storage.block)
+                      : storage.format == Format::csc ? as_csc(a)
+                                                      : csr(a);
+  return storage.awkward ? with_spare_slots(std::move(stored)) : stored;
 }
 
 const std::vector<Storage>& all_storages() {
