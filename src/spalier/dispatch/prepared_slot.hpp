@@ -27,8 +27,14 @@ class StateSlot {
 
   StateSlot& operator=(StateSlot&& other) noexcept {
     if (this == &other) return *this;
-    if (const auto vacated = std::exchange(vacated_, {}).lock())
-      vacated->is_disowned = last_of(vacated) != other.slot_;
+    if (const auto vacated = std::exchange(vacated_, {}).lock()) {
+      if (last_of(vacated) == other.slot_) {  // its matrix comes back, and so do its adaptors
+        vacated->successor = nullptr;
+        slot_ = vacated;
+      } else {
+        vacated->is_disowned = true;
+      }
+    }
     if (!slot_ && other.slot_.use_count() <= 1) {  // neither has an adaptor
       slot_ = std::move(other.slot_);
       return *this;
