@@ -139,7 +139,21 @@ TYPED_TEST(Sharing, EachInstanceHasItsOwnLockAndWorkspace) {
   const std::int64_t with_two = multiply_on(second);
   EXPECT_GT(with_two, with_one);
   EXPECT_EQ(multiply_on(first), with_two);
-  EXPECT_TRUE(watch([&] { multiply_on(second); }).allocations.empty());
+  EXPECT_EQ(watch([&] { multiply_on(second); }).allocations, std::vector<std::string>{});
+}
+
+TYPED_TEST(Sharing, AWarmCallAllocatesNothingOnAnInstanceThatReplacesAnother) {
+  const auto x = to_device<double, TypeParam>(Doubles(this->n, 1));
+  const auto y = to_device<double, TypeParam>(Doubles(this->n, 1));
+  for (int turn = 0; turn < 4; ++turn) {
+    const TypeParam exec = two_instances<TypeParam>()[0];
+    const auto multiply = [&] {
+      spmv(exec, 1, this->a_, x, 0, y);
+      exec.fence();
+    };
+    multiply();
+    EXPECT_EQ(watch(multiply).allocations, std::vector<std::string>{}) << turn;
+  }
 }
 
 /// Stands for an instance on some GPU.

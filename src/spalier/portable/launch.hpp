@@ -185,7 +185,7 @@ void for_each_group(const char* label, const Exec& exec, std::int64_t groups,
 #ifdef KOKKOS_ENABLE_CUDA
 /// Kokkos's CUDA back end allocates zero bytes at every team launch until an instance has once been
 /// asked for team scratch. That is a driver call in each product, and tools see it as an
-/// allocation. So this asks, the first time that it meets an instance.
+/// allocation. So this asks, if the instance has none yet.
 void prime_team_scratch(const Kokkos::Cuda& exec);
 
 template <class Kernel>

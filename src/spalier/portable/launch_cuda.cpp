@@ -1,7 +1,5 @@
 #include <spalier/portable/launch.hpp>
 
-#include <array>
-
 #ifdef KOKKOS_ENABLE_CUDA
 namespace spalier::detail {
 
@@ -10,14 +8,13 @@ struct DoNothing {
       const Kokkos::TeamPolicy<Kokkos::Cuda>::member_type& /*team*/) const {}
 };
 
+/// Kokkos 3.4 has one slot of team scratch, and later versions have a pool.
+inline std::int64_t first_slot(std::int64_t bytes) { return bytes; }
+inline std::int64_t first_slot(const std::int64_t* bytes) { return bytes[0]; }
+
 void prime_team_scratch(const Kokkos::Cuda& exec) {
-  // Forgetting an instance costs one more empty launch, so a few entries a thread are enough.
-  thread_local std::array<const void*, 16> primed{};
-  thread_local std::size_t count = 0;
-  const void* const instance = exec.impl_internal_space_instance();
-  for (const void* known : primed) {
-    if (known == instance) return;
-  }
+  // Only the instance itself can tell, since a new one may have the address of one that is gone.
+  if (first_slot(exec.impl_internal_space_instance()->m_team_scratch_current_size) > 0) return;
   // Memory cannot be allocated while a graph is being captured.
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   if (cudaStreamIsCapturing(exec.cuda_stream(), &capture) != cudaSuccess ||
@@ -27,7 +24,6 @@ void prime_team_scratch(const Kokkos::Cuda& exec) {
       "spalier::prime_team_scratch",
       Kokkos::TeamPolicy<Kokkos::Cuda>(exec, 1, 1).set_scratch_size(1, Kokkos::PerTeam(8)),
       DoNothing{});
-  primed[count++ % primed.size()] = instance;
 }
 
 }  // namespace spalier::detail
