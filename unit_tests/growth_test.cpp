@@ -40,13 +40,25 @@ void expect_every_call_to_be_linear(const HostMatrix& small, const HostMatrix& l
     expect_growth(before[k].name, before[k].run, after[k].run, growth, before[k].builds);
 }
 
+/// Finds the diagonal of a full matrix the slow way.
+std::int64_t visit_every_pair(std::int64_t order) {
+  using Pairs = Kokkos::RangePolicy<DefaultExec, Kokkos::IndexType<std::int64_t>>;
+  std::int64_t found = 0;
+  Kokkos::parallel_reduce(
+      Pairs(0, order * order),
+      KOKKOS_LAMBDA(std::int64_t pair, std::int64_t & sum) {
+        sum += pair / order == pair % order ? 1 : 0;
+      },
+      found);
+  return found;
+}
+
 TEST(Growth, TheMeasureTellsQuadraticWork) {
-  // The square of a star is full.
-  const auto square = [](std::int64_t order) {
-    return work_of([a = on_device(star(order, 0))] { spgemm(DefaultExec(), 1, a, a); });
+  const auto work = [](std::int64_t order) {
+    return work_of([=] { EXPECT_EQ(visit_every_pair(order), order); });
   };
-  constexpr std::int64_t order = has_gpu ? 3000 : 100;
-  EXPECT_GT(square(10 * order) / square(order) / 10, most_work_per_entry);
+  constexpr std::int64_t order = has_gpu ? 10'000 : 100;
+  EXPECT_GT(work(10 * order) / work(order) / 10, 2 * most_work_per_entry);
 }
 
 TEST(Growth, IsLinearOnAMesh) {
