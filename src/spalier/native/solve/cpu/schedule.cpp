@@ -258,9 +258,9 @@ void CpuScheduler<Index>::interleave_window(std::int64_t first, std::int64_t las
   std::array<std::uint64_t, window_rows> keys;
   Index ranks[window_rows];
   const std::int64_t count = last - first;
-  std::copy_n(ranks_ + first, count, ranks);
   const std::uint32_t bin = bins_[ranks_[first]];
   for (std::int64_t i = 0; i < count; ++i) {
+    ranks[i] = ranks_[first + i];
     Index level = 0;
     for_each_needed(t_, ranks[i], [&](std::int64_t needed) {
       if (needed >= ranks_[first] && bins_[needed] == bin)
