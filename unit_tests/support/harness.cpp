@@ -78,9 +78,10 @@ std::vector<Method> Harness::methods_for(Format format) const {
 bool Harness::takes(const Method& method, const HostStored& a, const Product& product) const {
   const bool alpha_by_value =
       product.scalars == Scalars::by_value || product.scalars == Scalars::beta_in_view;
-  if (!method.is_vendor() || method.prepared || a.indices.empty() ||
-      (product.alpha == 0.0 && alpha_by_value))
-    return true;
+  const bool plainly_empty =
+      a.rows == 0 || a.cols == 0 || (a.indices.empty() && !a.has_spare_slots());
+  const bool scales_only = plainly_empty || (product.alpha == 0.0 && alpha_by_value);
+  if (!method.is_vendor() || method.prepared || scales_only) return true;
   const bool transposes = flips(product.op) != (a.format == Format::csc);
   const bool suits_blocks = a.format != Format::bsr ||
                             (!transposes && a.block.height == a.block.width && a.block.height > 1);
@@ -137,8 +138,6 @@ void OnEveryHarness::expect_product(Subject& subject, const Method& method, cons
                                   << ", layout " << static_cast<int>(product.layout) << ", scalars "
                                   << static_cast<int>(product.scalars)
                                   << (product.residual ? ", residual" : ""));
-  // Whether that is refused depends on whether it has rows and columns.
-  if (method.is_vendor() && !method.prepared && a.indices.empty() && a.has_spare_slots()) return;
   if (!harness().takes(method, a, product)) {
     EXPECT_TRUE(throws(ErrorCode::not_supported, "cannot take this call",
                        [&] { subject.multiply(product); }));
