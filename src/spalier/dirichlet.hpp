@@ -16,7 +16,8 @@ namespace spalier {
 ///
 /// Before it writes, it throws `invalid_size`; `invalid_pattern` for a fault in A, for a row that
 /// is out of range, or for one that stores no diagonal entry; `invalid_value` if a row is given two
-/// values or operands share memory; and `overflow` if one of `values` is too large for b. Waits.
+/// values or operands share memory; and `overflow` if a new entry of b is too large for
+/// it. Waits.
 template <class Exec, class Rows, class Values, class Matrix, class Vector>
 void apply_dirichlet(const Exec& exec, const Rows& rows, const Values& values, const Matrix& A,
                      const Vector& b, const Options& options = {}) {

@@ -15,7 +15,8 @@ enum class Norm { one, two, infinity };
 /// d(i) = the sum of row i of A. d is a rank-1 View with an entry for each row, and is complex if A
 /// is. transposed(A) gives the sums of the columns.
 ///
-/// Before it writes, it throws `invalid_size`, or `invalid_value` if d shares memory with A. Waits.
+/// Before it writes, it throws `invalid_size`; `invalid_value` if d shares memory with A; and
+/// `overflow`, with the row, if the sum of finite values is too large for d. Waits.
 template <class Exec, class Matrix, class Vector>
 void row_sums(const Exec& exec, const Matrix& A, const Vector& d, const Options& options = {}) {
   using Plain = detail::Unwrapped<Matrix>;
@@ -62,7 +63,8 @@ void row_norms(const Exec& exec, const Matrix& A, Norm norm, const Vector& d,
 }
 
 /// The root of the sum of the squared magnitudes of A's entries: a double if A is in double
-/// precision, and otherwise a float. Nothing overflows or underflows on the way. Waits.
+/// precision, and otherwise a float. Nothing overflows or underflows on the way. Throws
+/// `overflow` if A is finite, but the result is too large for its type. Waits.
 template <class Exec, class Matrix>
 auto frobenius_norm(const Exec& exec, const Matrix& A, const Options& options = {}) {
   using Plain = detail::Unwrapped<Matrix>;
@@ -72,8 +74,7 @@ auto frobenius_norm(const Exec& exec, const Matrix& A, const Options& options = 
                 "that is not prepared, in memory that it can access");
   if constexpr (accepted) {
     const detail::entrywise::CallOn<Exec, Matrix> c("frobenius_norm", A, options);
-    return static_cast<detail::WideRealOf<detail::ValueOf<Plain>>>(
-        detail::entrywise::norm_of_all(c, exec));
+    return detail::entrywise::norm_of_all(c, exec);
   }
 }
 

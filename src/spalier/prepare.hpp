@@ -76,7 +76,7 @@ auto prepare(const Exec& exec, const Matrix& A, const Options& options = {}) {
                 "can access, with or without adaptors");
   if constexpr (accepted) {
     using Source = detail::ValueOf<Plain>;
-    using Value = std::conditional_t<std::is_void_v<Precision>, Source, Precision>;
+    using Value = detail::OrElse<Precision, Source>;
     using Index = typename Plain::index_type;
     using Signed = detail::SignedIndex<Index>;
     constexpr bool storable = detail::is_source_for<Exec, Value, Index, Plain>();

@@ -153,6 +153,24 @@ TYPED_TEST(BadOperands, AnEnumeratorWithoutANameIsRefused) {
   EXPECT_TRUE(is_refused("Backend", [&] { diagonal(exec, a, y, options); }));
 }
 
+TYPED_TEST(BadOperands, EntriesInAnEmptyShapeAreRefused) {
+  const TypeParam exec;
+  const auto zero = to_device<int, TypeParam>({0});
+  const CooMatrix a(0, 1, zero, zero, to_device<double, TypeParam>({1}));
+  const Vector<double, TypeParam> none("none", 0);
+  const Vector<double, TypeParam> one("one", 1);
+
+  const typename TestFixture::Dense no_rows(none.data(), Kokkos::LayoutStride(0, 1, 1, 1));
+  const typename TestFixture::Dense one_row(one.data(), Kokkos::LayoutStride(1, 1, 1, 1));
+  for (const auto& call : std::vector<std::function<void()>>{
+           [&] { spmv(exec, 1, a, one, 0, none); },
+           [&] { spmv(exec, 1, transposed(a), none, 0, one); },
+           [&] { spmm(exec, 1, a, one_row, 0, no_rows); },
+           [&] { sddmm(exec, 1, no_rows, one_row, 0, a); }, [&] { diagonal(exec, a, none); },
+           [&] { scale_rows(exec, none, a); }})
+    EXPECT_TRUE(throws(ErrorCode::invalid_pattern, "is 0 x 1, but has 1 entries", call));
+}
+
 TYPED_TEST(BadOperands, AFalsePromiseOfOrderChangesNoDiagonalAndNoProduct) {
   const auto a =
       on_device<double, TypeParam>({1, 2, {0, 2}, {1, 0}, {5, 7}}, Base::zero, Order::sorted);

@@ -94,6 +94,8 @@ TEST_F(Editing, AConditionThatCannotBeAppliedIsNamed) {
   EXPECT_TRUE(refuses(ErrorCode::invalid_pattern, "row 1 stores no diagonal", 1,
                       fix({0, 1}, {1, 1}, gap_)));
   EXPECT_TRUE(refuses(ErrorCode::overflow, "values[1] is finite", 2, fix({0, 2}, {1, 1e39}, a_)));
+  EXPECT_TRUE(refuses(ErrorCode::overflow, "the new b(1) has finite terms", 1,
+                      fix({0, 2}, {3e38, 3e38}, a_)));
   EXPECT_TRUE(refuses(ErrorCode::invalid_size, "A is 1 x 2 (expected a square)", -1,
                       fix({0}, {1}, on_device<float>(from_dense({{1, 2}})))));
   EXPECT_TRUE(refuses(ErrorCode::invalid_size, "b has 3 entries (expected 1)", -1,

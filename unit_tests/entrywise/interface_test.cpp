@@ -23,12 +23,6 @@ TYPED_TEST(Diagonals, AWrongOutputIsRefused) {
                      [&] { diagonal(exec, a, Kokkos::subview(a.values(), std::pair(1, 4))); }));
 }
 
-TEST(Scaling, RefusesEntriesInAnEmptyShape) {
-  const CooMatrix a(0, 2, to_device<int>({0}), to_device<int>({0}), to_device<double>({1}));
-  EXPECT_TRUE(throws(ErrorCode::invalid_pattern, "there is nothing to index",
-                     [&] { scale_rows(DefaultExec(), Vector<double>(), a); }));
-}
-
 TEST(Scaling, RefusesTheWrongSizeAndItsOwnValues) {
   const DefaultExec exec;
   const auto a = std::get<CscMatrix<double>>(OnDevice<DefaultExec, double>::load(

@@ -32,6 +32,33 @@ TEST(Norms, SquaresNeitherOverflowNorUnderflow) {
   EXPECT_EQ(frobenius_norm(exec, floats), 0x5p120F);
 }
 
+TEST(Norms, APartialSumDoesNotOverflow) {
+  const Vector<double> d("d", 2);
+  row_sums(DefaultExec(), on_device(from_dense({{1e308, 1e308, -1e308}, {1e308, 1e-310, -1e308}})),
+           d);
+  EXPECT_EQ(to_host(d), (std::vector<double>{1e308, 1e-310}));
+}
+
+TEST(Norms, AResultThatIsTooLargeForItsTypeIsRefused) {
+  const DefaultExec exec;
+  const HostMatrix wide = from_dense({{inf, 1}, {3e38, 3e38}});
+  const auto d = to_device<float>({9, 9});
+  const auto is_refused = [](const std::function<void()>& call, int row) {
+    return throws(ErrorCode::overflow, "too large for", call, row);
+  };
+  EXPECT_TRUE(is_refused([&] { row_sums(exec, on_device(wide), d); }, 1));
+  EXPECT_TRUE(is_refused([&] { row_norms(exec, on_device<float>(wide), Norm::two, d); }, 1));
+  EXPECT_EQ(to_host(d), (std::vector<float>{9, 9}));
+  const auto huge = on_device(from_dense({{1.5e308, 1.5e308}}));
+  EXPECT_TRUE(is_refused([&] { norms_of(huge, Norm::one); }, 0));
+  EXPECT_TRUE(is_refused([&] { frobenius_norm(exec, huge); }, -1));
+  EXPECT_TRUE(is_refused(
+      [&] {
+        frobenius_norm(exec, on_device<float>(from_dense({{3e38, 3e38}})));
+      },
+      -1));
+}
+
 TEST(Norms, ANanOrAnInfinityReachesOnlyItsRow) {
   const auto a =
       on_device(from_dense({{1e300, nan, 1e-300}, {1, -inf, 2}, {inf, nan, 0}, {0, 0, 2}}));

@@ -91,13 +91,22 @@ PatternFacts PatternCheck<Exec, Index>::run_compressed(const Call& call, const E
   return facts;
 }
 
+/// For the calls that have nothing to do on an empty shape. Only assembly, which skips the index
+/// -1, can use a COO matrix that has entries but no place for them.
+inline void check_room_for_entries(const Call& call, const MatrixShape& a) {
+  if (a.format == Format::coo && a.nnz > a.most_entries()) {
+    call.fail(ErrorCode::invalid_pattern, "the matrix is ", a.rows, " x ", a.cols, ", but has ",
+              a.nnz, " entries");
+  }
+}
+
 /// What a call that does not wait checks of a pattern: all of it if the environment asks for that,
 /// and otherwise, where the host can read them, that the offsets begin and end within the arrays.
 template <class Exec, class Index>
 void check_without_waiting(const Call& call, const Exec& exec, const PatternRef<Index>& a) {
   const CsrPattern<Index> lines = a.compressed();
-  const bool has_no_valid_index = a.format == Format::coo && a.nnz > a.most_entries();
-  if (settings().check || has_no_valid_index ||
+  check_room_for_entries(call, a);
+  if (settings().check ||
       (is_cpu<Exec> && !a.offsets.empty() && !lines.window().is_within(lines.nnz)))
     PatternCheck<Exec, Index>::run(call, exec, a);
 }

@@ -25,6 +25,8 @@ class CsrCopy {
   }
 
   std::int64_t value_count() const { return indices_.size(); }
+  /// The number of entries before repeats are merged.
+  std::int64_t terms() const { return terms_; }
   std::int64_t bytes() const {
     return offsets_.bytes() + indices_.bytes() + first_repeats_.bytes();
   }
@@ -64,7 +66,7 @@ class CsrCopy {
  private:
   std::int64_t rows_;
   std::int64_t cols_;
-  std::int64_t terms_;  ///< the number of entries before repeats are merged
+  std::int64_t terms_;
   PositionArray offsets_;
   Array<Index> indices_;
   PositionArray first_repeats_;

@@ -61,7 +61,7 @@ class SortedRows {
   void gather(const Call& call, const Exec& exec, const StridedMatrix<const Source>& array,
               bool conjugate, std::int64_t count, Value* to) const {
     const MergedValues<Value, Source> from = values<Value>(array, conjugate);
-    if (copy_) copy_->template check_values<Value>(call, exec, stored_, from.source, unit_origin_);
+    check_range(call, exec, from, count, stored_, copy_ ? copy_->terms() : count);
     sum_repeats(exec, from.source, from.first_repeats, count, to, unit_origin_);
   }
 

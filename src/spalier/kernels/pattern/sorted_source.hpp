@@ -55,10 +55,7 @@ class SortedSource {
   template <class Value, class Source>
   void write_values(const Call& call, const Exec& exec, const MatrixRef<Source, Index>& a,
                     Value* to) const {
-    const MergedValues<Value, Source> from =
-        rows_->template values<Value>(a.value_array(), conjugate_);
-    check_range(call, exec, from, pattern_.nnz, a, terms_);
-    sum_repeats(exec, from.source, from.first_repeats, pattern_.nnz, to, from.unit_origin);
+    rows_->gather(call, exec, a.value_array(), conjugate_, pattern_.nnz, to);
   }
 
   /// Those values, where they lie if that will do.
@@ -75,7 +72,6 @@ class SortedSource {
   std::optional<SortedRows<Index>> rows_;
   CsrPattern<Index> pattern_;
   Array<Index> names_;
-  std::int64_t terms_ = 0;  ///< the entries that the source stores
   bool lists_all_ = true;
   bool conjugate_;
 };
@@ -86,7 +82,6 @@ SortedSource<Exec, Index>::SortedSource(const Call& call, const Exec& exec,
                                         EmptyRows empty_rows)
     : conjugate_(adaptors.op.conjugate) {
   const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a);
-  terms_ = facts.entries;
   lists_all_ = empty_rows == EmptyRows::listed || adaptors.has_unit_diagonal() ||
                SortedRows<Index>::suits(a, facts, adaptors) ||
                !is_hypersparse(adaptors.op.transpose ? a.cols : a.rows, facts.entries);

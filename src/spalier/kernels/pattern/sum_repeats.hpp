@@ -2,8 +2,7 @@
 // the source, in at least single precision, and rounded once.
 #pragma once
 
-#include <spalier/kernels/pattern/mapped_csr.hpp>
-#include <spalier/portable/launch.hpp>
+#include <spalier/kernels/pattern/cpu_sum_repeats.hpp>
 
 namespace spalier::detail {
 
@@ -60,6 +59,15 @@ void sum_repeats(const Exec& exec, const ValueSource<Source>& source, Positions 
     } else {
       return for_each("spalier::values::cast", exec, count,
                       CastValues<Value, Source>{source.values, values});
+    }
+  }
+  if constexpr (is_cpu<Exec>) {
+    const Positions& origins = source.origins;
+    if (!first_repeats.empty() && !first_repeats.wide && !origins.empty() && !origins.wide &&
+        source.gap == 0 && unit_origin < 0) {
+      return cpu_sum_repeats(exec, source.values, source.conjugate,
+                             static_cast<const std::uint32_t*>(origins.data),
+                             static_cast<const std::uint32_t*>(first_repeats.data), count, values);
     }
   }
   for_each("spalier::values::sum_repeats", exec, count,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <spalier/kernels/pattern/narrowing.hpp>
-#include <spalier/ops/convert/cpu_assembly.hpp>
 #include <spalier/ops/convert/destinations.hpp>
 #include <spalier/ops/convert/skipped_entries.hpp>
 #include <spalier/runtime/native_only.hpp>
@@ -59,9 +58,6 @@ struct Assembly {
       return join(a.describe(adaptors.op), "; into ", c.nnz, " entries; on ", Exec::name(),
                   ": native");
     });
-    if constexpr (is_cpu<Exec>) {
-      if (cpu_assemble(exec, merged, result.nnz, values)) return;
-    }
     sum_repeats(exec, merged.source, merged.first_repeats, result.nnz, values, merged.unit_origin);
     fence(exec, "spalier::assemble_numeric");
   }

@@ -1,5 +1,5 @@
 // Dirichlet conditions by symmetric elimination, in place and on any format. One pass over the
-// entries moves the fixed columns to the right-hand side, and a second clears them.
+// entries moves the fixed columns to a copy of the right-hand side, and a second clears them.
 #pragma once
 
 #include <spalier/kernels/check/index_list.hpp>
@@ -39,7 +39,6 @@ struct Conditions {
   Strided<const X> x;
   LastPlaces conditions;  ///< each row's place in the list
   LastPlaces diagonal;
-  Strided<B> b;
 
   /// Finds the first fault, as its place in the list times `faults` plus its kind.
   KOKKOS_FUNCTION void operator()(std::int64_t k, std::int64_t& first) const {
@@ -50,9 +49,23 @@ struct Conditions {
                                                                            : faults;
     if (fault != faults) first = min(first, k * faults + fault);
   }
+};
 
-  KOKKOS_FUNCTION void operator()(std::int64_t k) const {
-    if (conditions[rows[k]] == k) b[rows[k]] = value_cast<B>(x[k]);
+template <class X, class B>
+struct DeliverRightHandSide {
+  Strided<const X> x;
+  LastPlaces conditions;
+  const B* moved;             ///< b without the fixed columns
+  const bool* has_wild_term;  ///< whether an infinity or a NaN was moved in a row
+  Strided<B> b;
+
+  /// Finds the first row that has overflowed.
+  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
+    if (!is_finite(moved[row]) && is_finite(b[row]) && !has_wild_term[row]) first = min(first, row);
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    b[row] = conditions[row] >= 0 ? value_cast<B>(x[conditions[row]]) : moved[row];
   }
 };
 
@@ -62,13 +75,16 @@ struct MoveFixedColumns {
   Strided<const X> x;
   LastPlaces conditions;
   bool is_flipped;
+  bool* has_wild_term;
   Sums sums;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t position, std::int64_t line,
                                               std::int64_t index) const {
     const std::int64_t row = is_flipped ? index : line;
     const std::int64_t k = conditions[is_flipped ? line : index];
-    if (k >= 0 && conditions[row] < 0) sums.add(row, -multiply<Sum>(values[position], x[k]));
+    if (k < 0 || conditions[row] >= 0) return;
+    if (!is_finite(values[position]) || !is_finite(x[k])) has_wild_term[row] = true;
+    sums.add(row, -multiply<Sum>(values[position], x[k]));
   }
 };
 
@@ -130,22 +146,32 @@ void fix_rows(const MatrixCall<Exec, Value, Index>& c, const Exec& exec, const C
   const auto memory = allocate_zeros<std::int64_t>("spalier::dirichlet::rows", exec, c.rows());
   const DiagonalPlaces diagonal(exec, pattern, c.rows());
   const LastPlaces conditions{memory.data(), memory.size()};
-  const Conditions<Index, X, B> all{rows.data(), x, conditions, diagonal.places(), b};
+  const Conditions<Index, X, B> all{rows.data(), x, conditions, diagonal.places()};
   for_each("spalier::dirichlet::rows", exec, list.size, NoteFixedRows<Index>{all.rows, conditions});
   check_conditions(call, exec, all);
 
+  const auto moved = allocate<B>("spalier::dirichlet::moved", exec, b.size);
+  const auto wild = allocate_zeros<bool>("spalier::dirichlet::wild", exec, b.size);
   InstanceState& state = instance_state(exec);
   const std::lock_guard<std::mutex> lock(state.mutex);
-  const Ops add_to_b{{Sum(1)}, {Sum(1)}, {}, {b.data, b.size, b.stride}, b};
+  const Ops add_to_b{{Sum(1)}, {Sum(1)}, {}, {b.data, b.size, b.stride}, {moved.data(), b.size, 1}};
   scatter_terms(exec, add_to_b, facts.entries, reproducible, state.workspace,
                 [&](auto sums, bool /*apply_alpha*/) {
                   for_each_entry("spalier::dirichlet::move", exec, pattern,
                                  MoveFixedColumns<Sum, Value, X, decltype(sums)>{
-                                     values, x, conditions, c.a.is_flipped(), sums});
+                                     values, x, conditions, c.a.is_flipped(), wild.data(), sums});
                 });
+  const DeliverRightHandSide<X, B> deliver{x, conditions, moved.data(), wild.data(), b};
+  const std::int64_t row = find_least("spalier::dirichlet::check", exec, b.size, deliver, b.size);
+  if (row < b.size) {
+    throw Error(ErrorCode::overflow,
+                join(call.name(), ": the new b(", row, ") has finite terms, but is too large for ",
+                     name_of(kind_of<B>)),
+                row);
+  }
   for_each_entry("spalier::dirichlet::clear", exec, pattern,
                  ClearFixedLines<Value>{values, conditions, all.diagonal});
-  for_each("spalier::dirichlet::fix", exec, list.size, all);
+  for_each("spalier::dirichlet::fix", exec, b.size, deliver);
   fence(exec, "spalier::dirichlet");
 }
 

@@ -87,9 +87,10 @@ struct TwoNorm {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator+=(const TwoNorm& other) { squares += other.squares; }
 
+  KOKKOS_INLINE_FUNCTION bool has_finite_terms() const { return is_finite(all()); }
+
   KOKKOS_INLINE_FUNCTION double total() const {
-    const double all = squares[tiny] + squares[ordinary] + squares[huge];
-    if (!FloatBits<double>(all).is_finite()) return all;
+    if (!has_finite_terms()) return all();
     if (squares[huge] > 0) {
       const double rest = hidden_from_fast_math(squares[ordinary] * down) * down;
       return hidden_from_fast_math(::sqrt(squares[huge] + rest)) * up;
@@ -100,6 +101,9 @@ struct TwoNorm {
   }
 
  private:
+  KOKKOS_INLINE_FUNCTION double all() const {
+    return squares[tiny] + squares[ordinary] + squares[huge];
+  }
   KOKKOS_FORCEINLINE_FUNCTION static double squared(double size) { return size * size; }
 };
 

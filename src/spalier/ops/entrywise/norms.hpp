@@ -2,22 +2,58 @@
 // taken.
 #pragma once
 
+#include <spalier/core/workspace.hpp>
 #include <spalier/kernels/rows/reduce_rows.hpp>
 #include <spalier/ops/entrywise/call.hpp>
 #include <spalier/ops/entrywise/magnitudes.hpp>
 
 namespace spalier::detail::entrywise {
 
+/// Huge terms have a scaled sum of their own, so that no partial sum overflows.
 template <class Sum>
 struct PlainSum {
-  Sum sum = Sum(0);
+  /// 2^63 smaller numbers have a finite sum, and so have as many larger ones times `down`.
+  static constexpr double least_huge = 0x1p960;
+  static constexpr double down = 0x1p-64;
+
+  Sum ordinary = Sum(0);
+  Sum huge = Sum(0);
 
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Value& value) {
-    sum += value_cast<Sum>(value);
+    const Sum term = value_cast<Sum>(value);
+    if constexpr (is_complex<Sum>) {
+      add_part(term.real(), ordinary.real(), huge.real());
+      add_part(term.imag(), ordinary.imag(), huge.imag());
+    } else {
+      add_part(term, ordinary, huge);
+    }
   }
-  KOKKOS_FORCEINLINE_FUNCTION void operator+=(const PlainSum& other) { sum += other.sum; }
-  KOKKOS_FORCEINLINE_FUNCTION Sum total() const { return sum; }
+  KOKKOS_FORCEINLINE_FUNCTION void operator+=(const PlainSum& other) {
+    ordinary += other.ordinary;
+    huge += other.huge;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Sum total() const {
+    if constexpr (is_complex<Sum>) {
+      return {join_parts(ordinary.real(), huge.real()), join_parts(ordinary.imag(), huge.imag())};
+    } else {
+      return join_parts(ordinary, huge);
+    }
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static void add_part(double term, double& small, double& scaled) {
+    if (::fabs(term) >= least_huge) {
+      scaled += hidden_from_fast_math(term * down);
+    } else {
+      small += term;
+    }
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static double join_parts(double small, double scaled) {
+    return FloatBits<double>(scaled).is_zero()
+               ? small
+               : hidden_from_fast_math(scaled + small * down) / down;
+  }
 };
 
 /// A Reduction for reduce_rows. Total is PlainSum or one of the norms.
@@ -26,26 +62,58 @@ struct RowTotals {
   using Partial = Total;
 
   const Value* values;
-  Strided<Out> d;
+  Out* totals;
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Total& total, std::int64_t /*row*/,
                                        std::int64_t entry) const {
     total.add(values[entry]);
   }
   KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t row, const Total& total) const {
-    d[row] = value_cast<Out>(total.total());
+    totals[row] = value_cast<Out>(total.total());
   }
 };
 
-/// Checks d and the pattern, and writes each row's Total. Waits.
+template <class Value, class Out>
+struct DeliverTotals {
+  Positions offsets;
+  const Value* values;
+  const Out* totals;
+  Strided<Out> d;
+
+  /// Finds the first row whose total is not finite, although its values are.
+  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
+    if (is_finite(totals[row])) return;
+    for (std::int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+      if (!is_finite(values[entry])) return;
+    }
+    first = min(first, row);
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const { d[row] = totals[row]; }
+};
+
+/// Checks d and the pattern, and writes each row's Total once all are known to fit. Waits.
 template <class Total, class Exec, class Value, class Index, class Out>
 void write_row_totals(const MatrixCall<Exec, Value, Index>& c, const Exec& exec,
                       const Strided<Out>& d) {
   c.check_output("d", d);
   const auto source = c.sorted(exec);
   const auto values = source.values(c.call, exec, c.a);
+  InstanceState& state = instance_state(exec);
+  const std::lock_guard<std::mutex> lock(state.mutex);
+  Out* const totals = state.workspace.scratch<Out>(exec, d.size);
   reduce_rows("spalier::row_totals", exec, source.pattern(),
-              RowTotals<Total, Value, Out>{values.data, d});
+              RowTotals<Total, Value, Out>{values.data, totals});
+  const DeliverTotals<Value, Out> deliver{source.pattern().offsets, values.data, totals, d};
+  const std::int64_t row = find_least("spalier::row_totals::check", exec, d.size, deliver, d.size);
+  if (row < d.size) {
+    throw Error(ErrorCode::overflow,
+                join(c.call.name(), ": row ", row,
+                     " is finite, but its result is too large for d's ", name_of(kind_of<Out>)),
+                row);
+  }
+  for_each("spalier::row_totals::deliver", exec, d.size, deliver);
+  fence(exec, "spalier::row_totals");
 }
 
 template <class Value>
@@ -67,14 +135,19 @@ struct SumSquares {
 
 /// Checks the pattern, and returns the Frobenius norm. Waits.
 template <class Exec, class Value, class Index>
-double norm_of_all(const MatrixCall<Exec, Value, Index>& c, const Exec& exec) {
+WideRealOf<Value> norm_of_all(const MatrixCall<Exec, Value, Index>& c, const Exec& exec) {
   const auto source = c.sorted(exec, EmptyRows::may_be_left_out);
   const auto values = source.values(c.call, exec, c.a);
   const SumSquares<Value> sum{values.data, source.pattern().nnz};
-  return TwoNorm{reduce<Kokkos::Sum, TwoNorm::Squares>(
-                     "spalier::frobenius_norm", exec,
-                     divide_up(sum.entries, SumSquares<Value>::entries_per_item), sum)}
-      .total();
+  const TwoNorm norm{reduce<Kokkos::Sum, TwoNorm::Squares>(
+      "spalier::frobenius_norm", exec, divide_up(sum.entries, SumSquares<Value>::entries_per_item),
+      sum)};
+  const auto result = value_cast<WideRealOf<Value>>(norm.total());
+  if (!is_finite(result) && norm.has_finite_terms()) {
+    c.call.fail(ErrorCode::overflow, "A is finite, but its norm is too large for ",
+                name_of(kind_of<WideRealOf<Value>>));
+  }
+  return result;
 }
 
 }  // namespace spalier::detail::entrywise

@@ -69,6 +69,7 @@ void PlainSddmm<Exec, Value, Index, Ops>::run(
                 /*conjugate_x=*/x.conjugates() != y.conjugates(),
                 /*conjugate_sums=*/y.conjugates()};
   check_apart(call, s, ops);
+  check_room_for_entries(call, s);
   Request request = resolve(call, options, facts_of<Exec>(), operation);
   if (ops.inner > 0 && ops.members > 0) {
     call.replay([&] {

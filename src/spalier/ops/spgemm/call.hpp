@@ -28,13 +28,11 @@ struct SpgemmResult {
   using Value = typename CommonValue<ValueOf<Unwrapped<A>>, ValueOf<Unwrapped<B>>,
                                      ValueOf<Unwrapped<D>>...>::type;
   using Sum = SumOf<Value>;
-  using Index = std::conditional_t<std::is_void_v<WantedIndex>, typename Unwrapped<A>::index_type,
-                                   WantedIndex>;
-  using Offset = std::conditional_t<
-      std::is_void_v<WantedOffset>,
-      typename WidestOf<typename Unwrapped<A>::offset_type, typename Unwrapped<B>::offset_type,
-                        typename Unwrapped<D>::offset_type...>::type,
-      WantedOffset>;
+  using Index = OrElse<WantedIndex, typename Unwrapped<A>::index_type>;
+  using Offset =
+      OrElse<WantedOffset, typename WidestOf<typename Unwrapped<A>::offset_type,
+                                             typename Unwrapped<B>::offset_type,
+                                             typename Unwrapped<D>::offset_type...>::type>;
   static_assert(
       is_index<Index> && is_index<Offset> && sizeof(Index) == sizeof(IndexOf<Unwrapped<A>>),
       "spalier: a result's Index and Offset must be integers of 32 or 64 bits, and Index as "

@@ -28,6 +28,7 @@ void PlainSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
   const Ops ops = normalise(call, factors, a.rows, a.cols, a.steps.count, given);
   if (a.pattern_overlaps(ops.c.footprint()) || ops.c.footprint().overlaps(a.value_footprint()))
     call.fail(ErrorCode::invalid_value, "C shares memory with the sparse matrix");
+  check_room_for_entries(call, a);
   Request request = resolve(call, options, facts_of<Exec>(), operation);
   if (!ops.c.is_empty()) {
     call.replay([&] {

@@ -34,6 +34,7 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
   check_operands(call, op, op.transpose ? a.cols : a.rows, op.transpose ? a.rows : a.cols, ops);
   if (a.overlaps(ops.y.footprint()))
     call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
+  check_room_for_entries(call, a);
   Request request = resolve(call, options, facts_of<Exec>(), operation);
   call.replay([&] {
     return product_command("spmv", replayed(call, exec, a, request), op,
