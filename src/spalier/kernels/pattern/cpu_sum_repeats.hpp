@@ -8,6 +8,8 @@
 #include <spalier/portable/launch.hpp>
 #include <spalier/portable/prefetch.hpp>
 
+#include <algorithm>
+
 namespace spalier::detail {
 
 /// A longer way ahead hides more of the memory's latency, and keeps more lines in the cache.
@@ -23,8 +25,7 @@ void cpu_sum_repeats(const Exec& exec, const Source* source, bool conjugate,
   const int parts = cpu_parts(exec, terms);
   for_each_part("spalier::values::sum_repeats", exec, parts, [=](int part) {
     const auto first_of = [&](int which) {
-      const std::int64_t term = share_begin(terms, which, parts);
-      return first_where(0, entries, [&](std::int64_t entry) { return firsts[entry] >= term; });
+      return std::lower_bound(firsts, firsts + entries, share_begin(terms, which, parts)) - firsts;
     };
     const std::int64_t last = terms - 1;
     const auto term = [&](std::int64_t k) {
