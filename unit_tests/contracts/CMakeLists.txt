@@ -56,7 +56,7 @@ endif()
 
 if(takes_gcc_flags_for_a_cpu)
   # It compiles the kernels, and the library's one loop over rows outside them, with a counter.
-  spalier_own_program(growth growth_test.cpp every_call.cpp ${PROJECT_SOURCE_DIR}/src/spalier/ops/solve/cpu/schedule.cpp)
+  spalier_own_program(growth growth_test.cpp every_call.cpp ${PROJECT_SOURCE_DIR}/src/spalier/kernels/levels/cpu/schedule.cpp)
   target_compile_options(spalier-growth-tests PRIVATE -O0 -fsanitize-coverage=trace-pc)
   add_library(spalier-work-counter OBJECT counted_work.cpp)
   target_link_libraries(spalier-growth-tests PRIVATE spalier-work-counter)

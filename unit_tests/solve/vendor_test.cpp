@@ -77,7 +77,7 @@ class VendorSolve : public testing::Test, public StandInVendor {
   static constexpr int columns = 5;
 
   Triangle prepared(int width) {
-    const detail::solve::TrianglePattern<int> pattern{{2, 2, 3, {offsets_}, indices_}, false};
+    const detail::TrianglePattern<int> pattern{{2, 2, 3, {offsets_}, indices_}, false};
     Triangle triangle(Host(), *this, facts_.solve_algorithms[0], pattern, width);
     refill(triangle);
     return triangle;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <spalier/core/call.hpp>
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/kernels/pattern/sum_repeats.hpp>
-#include <spalier/ops/solve/triangle_pattern.hpp>
 #include <spalier/portable/scan.hpp>
 
 namespace spalier::detail::solve {

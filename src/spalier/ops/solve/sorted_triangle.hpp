@@ -1,10 +1,10 @@
 // A triangle of any format as sorted CSR without repeats, and the way back to its values.
 #pragma once
 
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/kernels/pattern/list_entries.hpp>
 #include <spalier/kernels/pattern/merge.hpp>
 #include <spalier/kernels/pattern/sum_repeats.hpp>
-#include <spalier/ops/solve/triangle_pattern.hpp>
 
 namespace spalier::detail::solve {
 

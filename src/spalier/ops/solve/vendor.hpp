@@ -4,9 +4,9 @@
 #pragma once
 
 #include <spalier/core/per_instance.hpp>
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/kernels/pattern/csr_copy.hpp>
 #include <spalier/ops/solve/staging.hpp>
-#include <spalier/ops/solve/triangle_pattern.hpp>
 #include <spalier/tpl/vendor_solve.hpp>
 
 namespace spalier::detail::solve {

@@ -2,8 +2,9 @@
 // reads one stream. A row's last entry is its pivot, whose column names the row.
 #pragma once
 
+#include <spalier/kernels/levels/cpu/schedule.hpp>
+#include <spalier/kernels/levels/cpu/tuning.hpp>
 #include <spalier/ops/solve/cpu/runs.hpp>
-#include <spalier/ops/solve/cpu/schedule.hpp>
 #include <spalier/portable/launch.hpp>
 
 namespace spalier::detail::solve {
@@ -33,7 +34,7 @@ class StepLayout {
             lengths_.data() + task->first_slot,
             indices_.data() + task->first_entry,
             runs_.data() + first_runs_[task - schedule_.tasks.data()],
-            value_count() <= cpu_tuning::cached_entries};
+            value_count() <= step_tuning::cached_entries};
   }
 
   std::int64_t levels() const { return schedule_.levels; }

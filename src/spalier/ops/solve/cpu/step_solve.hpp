@@ -3,9 +3,9 @@
 #pragma once
 
 #include <spalier/core/workspace.hpp>
+#include <spalier/kernels/levels/cpu/task_queue.hpp>
 #include <spalier/ops/solve/cpu/matrix_rows.hpp>
 #include <spalier/ops/solve/cpu/step_layout.hpp>
-#include <spalier/ops/solve/cpu/task_queue.hpp>
 #include <spalier/ops/solve/cpu/vector_rows.hpp>
 
 namespace spalier::detail::solve {

@@ -20,9 +20,9 @@
 // needs at the first poll. That is level scheduling.
 #pragma once
 
+#include <spalier/kernels/levels/gpu/level_layout.hpp>
 #include <spalier/ops/solve/gpu/cell.hpp>
 #include <spalier/ops/solve/gpu/cell_store.hpp>
-#include <spalier/ops/solve/gpu/level_layout.hpp>
 #include <spalier/ops/solve/operands.hpp>
 #include <spalier/ops/solve/pivot.hpp>
 
@@ -32,13 +32,13 @@ template <class Exec, class Value, class Index, class Sum, int columns>
 struct SolveTasks : GroupKernel {
   using L = Lanes<Exec>;
   using Unknowns = Cell<Sum, columns>;
-  static constexpr int unroll = gpu_tuning::unroll;
+  static constexpr int unroll = level_tuning::unroll;
 
   struct Shared {
     Unknowns cells[job_slots<Exec>];
     std::uint32_t ticket;
   };
-  static constexpr int team_groups = gpu_tuning::team_groups;
+  static constexpr int team_groups = level_tuning::team_groups;
   using Member = TeamMember<Exec, team_groups, Shared>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
   static constexpr int resident_groups =

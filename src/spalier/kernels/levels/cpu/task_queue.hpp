@@ -5,11 +5,11 @@
 // a nested parallel region.
 #pragma once
 
-#include <spalier/ops/solve/cpu/schedule.hpp>
+#include <spalier/kernels/levels/cpu/schedule.hpp>
 
 #include <atomic>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 /// Twice the tasks that a lane has finished, plus one while the next is being run.
 struct LaneProgress {
@@ -38,4 +38,4 @@ class TaskQueue {
   int running_ = -1;  ///< the lane of the task last returned
 };
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

@@ -6,11 +6,11 @@
 // between steps.
 #pragma once
 
-#include <spalier/ops/solve/triangle_pattern.hpp>
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 
 #include <vector>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 struct CpuTask {
   std::int64_t first_slot;  ///< a row's slot is its place in the order of solving, lane by lane
@@ -76,4 +76,4 @@ class CpuScheduler {
   std::vector<Index> levels_;        ///< each rank's level in the triangle, and later in its window
 };
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

@@ -1,15 +1,15 @@
-#include <spalier/ops/solve/cpu/schedule.hpp>
-#include <spalier/ops/solve/cpu/tuning.hpp>
+#include <spalier/kernels/levels/cpu/schedule.hpp>
+#include <spalier/kernels/levels/cpu/tuning.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bitset>
 #include <utility>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 namespace {
 
-using namespace cpu_tuning;
+using namespace step_tuning;
 
 // A *bin* is a step and a lane in one word, ordered by step.
 constexpr std::uint32_t lane_bits = 8;
@@ -278,4 +278,4 @@ void CpuScheduler<Index>::interleave_window(std::int64_t first, std::int64_t las
 template class CpuScheduler<std::int32_t>;
 template class CpuScheduler<std::int64_t>;
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <spalier/formats/shape_checks.hpp>
+#include <spalier/kernels/levels/gpu/tasks.hpp>
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/kernels/sort/pass.hpp>
-#include <spalier/ops/solve/gpu/tasks.hpp>
-#include <spalier/ops/solve/triangle_pattern.hpp>
 #include <spalier/portable/scan.hpp>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 /// A row for the sort. The key is its level and then its shape, and the origin is its rank.
 using RowRecord = SortRecord<std::uint64_t>;
@@ -128,15 +128,15 @@ struct MeasureTasks {
     task.steps = divide_up(t.length(t.row(rows[task.first_slot])), 1 << task.lane_shift);
 
     const std::int64_t gate =
-        task.first_slot - runs.first_slots[runs.first_of_level(run, -gpu_tuning::gate_levels)];
+        task.first_slot - runs.first_slots[runs.first_of_level(run, -level_tuning::gate_levels)];
     // A task of several rounds has work to do long before its level.
-    if (runs.level(run) > gpu_tuning::gate_levels && task.steps <= gpu_tuning::unroll &&
+    if (runs.level(run) > level_tuning::gate_levels && task.steps <= level_tuning::unroll &&
         gate <= max_index<int>)
       task.gate = static_cast<int>(gate);
     const std::int64_t level_tasks = runs.first_tasks[runs.first_of_level(run, 1)] -
                                      runs.first_tasks[runs.first_of_level(run, 0)];
     task.first_entry =
-        level_tasks <= gpu_tuning::narrow_level_tasks ? task.rows : wide_task_weight<Exec>;
+        level_tasks <= level_tuning::narrow_level_tasks ? task.rows : wide_task_weight<Exec>;
     tasks[number] = task;
   }
 };
@@ -213,4 +213,4 @@ struct WriteTaskValue {
   }
 };
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

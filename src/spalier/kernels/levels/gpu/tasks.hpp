@@ -6,22 +6,22 @@
 // where levels are wide, and a long chain where they are narrow.
 #pragma once
 
-#include <spalier/ops/solve/gpu/tuning.hpp>
+#include <spalier/kernels/levels/gpu/tuning.hpp>
 #include <spalier/portable/lanes.hpp>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 /// The lanes of a row, and the entries that each of them takes, as one small number.
 template <class Exec>
 struct RowShape {
   /// Rows that need more than one round have a group each, and share the last shape.
-  static constexpr int steps_told_apart = gpu_tuning::unroll + 2;
+  static constexpr int steps_told_apart = level_tuning::unroll + 2;
   static constexpr int count = (floor_log2(Lanes<Exec>::width) + 1) * steps_told_apart;
   static constexpr int bits = floor_log2(count - 1) + 1;
 
   KOKKOS_INLINE_FUNCTION static int of(std::int64_t length) {
     int shift = 0;
-    while ((1 << shift) < Lanes<Exec>::width && (gpu_tuning::unroll << shift) < length) ++shift;
+    while ((1 << shift) < Lanes<Exec>::width && (level_tuning::unroll << shift) < length) ++shift;
     return shift * steps_told_apart +
            static_cast<int>(min<std::int64_t>(divide_up(length, 1 << shift), steps_told_apart - 1));
   }
@@ -55,18 +55,18 @@ struct alignas(16) SolveTask {
 
 /// A job closes once its tasks weigh this much. No task weighs less than its rows.
 template <class Exec>
-inline constexpr int job_weight = gpu_tuning::chain_rows_per_lane* Lanes<Exec>::width;
+inline constexpr int job_weight = level_tuning::chain_rows_per_lane* Lanes<Exec>::width;
 
 /// The tasks of a job in a wide level: one for each group, or several for a lone lane.
 template <class Exec>
 inline constexpr int wide_job_tasks = Lanes<Exec>::width > 1
-                                          ? groups_in_team<Exec>(gpu_tuning::team_groups)
-                                          : gpu_tuning::team_groups;
+                                          ? groups_in_team<Exec>(level_tuning::team_groups)
+                                          : level_tuning::team_groups;
 
 /// The weight of a task in a wide level.
 template <class Exec>
 inline constexpr int wide_task_weight = job_weight<Exec> / wide_job_tasks<Exec>;
-static_assert(gpu_tuning::chain_rows_per_lane % gpu_tuning::team_groups == 0);
+static_assert(level_tuning::chain_rows_per_lane % level_tuning::team_groups == 0);
 
 /// The most rows in a job.
 template <class Exec>
@@ -84,4 +84,4 @@ struct TaskArrays {
   std::int64_t entries;  ///< the number of entries, whose values precede each slot's pivot
 };
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

@@ -1,10 +1,10 @@
-#include <spalier/ops/solve/cpu/task_queue.hpp>
-#include <spalier/ops/solve/cpu/tuning.hpp>
+#include <spalier/kernels/levels/cpu/task_queue.hpp>
+#include <spalier/kernels/levels/cpu/tuning.hpp>
 #include <spalier/portable/cores.hpp>
 
 #include <thread>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 int TaskQueue::blocker_of(const CpuTask* task) const {
   for (std::int64_t i = task[0].first_wait; i < task[1].first_wait; ++i) {
@@ -16,7 +16,7 @@ int TaskQueue::blocker_of(const CpuTask* task) const {
 }
 
 const CpuTask* TaskQueue::next() {
-  using cpu_tuning::patience;
+  using step_tuning::patience;
   if (running_ >= 0) progress_[running_].state.fetch_add(1, std::memory_order_release);
   // A thread that has just had to help is likely to be alone, so it does not wait to help again.
   for (int pauses = running_ < 0 || running_ == lane_ ? 0 : patience;; ++pauses) {
@@ -46,4 +46,4 @@ const CpuTask* TaskQueue::next() {
   }
 }
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

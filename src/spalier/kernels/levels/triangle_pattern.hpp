@@ -3,7 +3,7 @@
 
 #include <spalier/formats/patterns.hpp>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 /// The *rank* of a row is its place in a serial solve. Entries are numbered in that order too: a
 /// row has those that it needs by rising rank, and then its pivot.
@@ -43,4 +43,4 @@ struct TrianglePattern {
   }
 };
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail

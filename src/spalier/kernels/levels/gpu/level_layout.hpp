@@ -2,13 +2,13 @@
 #pragma once
 
 #include <spalier/core/borrowed_scratch.hpp>
+#include <spalier/kernels/levels/gpu/depths.hpp>
+#include <spalier/kernels/levels/gpu/tasks_build.hpp>
 #include <spalier/kernels/sort/gpu_pass.hpp>
-#include <spalier/ops/solve/gpu/depths.hpp>
-#include <spalier/ops/solve/gpu/tasks_build.hpp>
 #include <spalier/portable/precompiled.hpp>
 #include <spalier/portable/scan.hpp>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 template <class Exec, class Index>
 class LevelLayout {
@@ -167,10 +167,7 @@ void LevelLayout<Exec, Index>::list_level_tasks(const Exec& exec, const Runs<Exe
   read_on_host(exec, on_device.data(), level_tasks_.data(), levels_ + 1);
 }
 
-}  // namespace spalier::detail::solve
-
-namespace spalier::detail {
 #define SPALIER_INSTANCES_OF_LEVEL_LAYOUT(linkage, Exec, Index) \
-  linkage template class solve::LevelLayout<Exec, Index>;
+  linkage template class LevelLayout<Exec, Index>;
 SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_LEVEL_LAYOUT, extern)
 }  // namespace spalier::detail

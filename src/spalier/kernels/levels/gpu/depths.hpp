@@ -8,20 +8,20 @@
 // form a *chain*, which one scan across the lanes settles. A launch of a single group never waits.
 #pragma once
 
-#include <spalier/ops/solve/gpu/tuning.hpp>
-#include <spalier/ops/solve/triangle_pattern.hpp>
+#include <spalier/kernels/levels/gpu/tuning.hpp>
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/portable/atomics.hpp>
 #include <spalier/portable/launch.hpp>
 #include <spalier/portable/polling.hpp>
 
-namespace spalier::detail::solve {
+namespace spalier::detail {
 
 template <class Exec, class Index>
 struct FindDepths : GroupKernel {
   using L = Lanes<Exec>;
   using Word = std::make_unsigned_t<Index>;
-  static constexpr int unroll = gpu_tuning::unroll;
-  static constexpr int resident_groups = gpu_tuning::resident_depth_groups;
+  static constexpr int unroll = level_tuning::unroll;
+  static constexpr int resident_groups = level_tuning::resident_depth_groups;
 
   TrianglePattern<Index> t;
   Word* depths;   ///< indexed by rank; all zeros at the launch
@@ -77,7 +77,7 @@ struct FindDepths : GroupKernel {
   KOKKOS_FORCEINLINE_FUNCTION void wait_for_any(const Cursor& row) const {
     const Word* const next = row.left > 0 ? depths + t.needed(row.entry) : nullptr;
     while (L::ballot(next != nullptr && load_relaxed(next) != 0) == 0)
-      pause_for(gpu_tuning::depth_pause_ns);
+      pause_for(level_tuning::depth_pause_ns);
   }
 
   /// Passes the next few entries, up to the first whose depth is unknown. Returns whether it moved.
@@ -124,4 +124,4 @@ struct FindDepths : GroupKernel {
   }
 };
 
-}  // namespace spalier::detail::solve
+}  // namespace spalier::detail
