@@ -1,4 +1,4 @@
-// spmv: a sparse matrix times a dense vector.
+// spmv and spmv_dot: a sparse matrix times a dense vector.
 #pragma once
 
 #include <spalier/ops/prepared/spmv.hpp>
@@ -45,6 +45,32 @@ constexpr bool accepts_spmv() {
   return false;
 }
 
+template <class Matrix, class Alpha, class X, class Beta, class Z, class Y>
+auto spmv_operands(const Call& call, const Alpha& alpha, const Matrix& A, const X& x,
+                   const Beta& beta, const Z& z, const Y& y) {
+  using Ops = OperandsFor<ValueOf<Stored<Matrix>>, ValueOf<X>, ValueOf<Z>, ValueOf<Y>>;
+  const auto output = as_output(call, "y", y);
+  return Ops{as_scalar<typename Ops::Sum>(call, "alpha", alpha),
+             as_scalar<typename Ops::Sum>(call, "beta", beta),
+             as_input(call, "x", x),
+             as_input(call, "z", z),
+             output,
+             op_of(A).conjugate};
+}
+
+template <class Exec, class Matrix, class Ops>
+void run_spmv(const Call& call, const Exec& exec, const Matrix& A, const Ops& ops,
+              const Options& options) {
+  using Plain = Stored<Matrix>;
+  if constexpr (is_matrix<Plain>) {
+    spmv::PlainSpmv<Exec, kernel_format<Plain>, ValueOf<Plain>, IndexOf<Plain>, Ops>::run(
+        call, exec, as_ref(stored(A)), op_of(A), ops, options);
+  } else {
+    prepared::PreparedSpmv<Exec, ValueOf<Plain>, IndexOf<Plain>, Ops>::run(
+        call, exec, HandleAccess::state(call, stored(A)), op_of(A), ops, options);
+  }
+}
+
 }  // namespace detail
 
 /// y = alpha A x + beta z, in one pass. With alpha = -1 and beta = 1, y is the residual of z.
@@ -62,29 +88,9 @@ template <class Exec, class Alpha, class Matrix, class X, class Beta, class Z, c
           class = std::enable_if_t<detail::is_view<Y>>>
 void spmv(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, const Beta& beta,
           const Z& z, const Y& y, const Options& options = {}) {
-  using Plain = detail::Stored<Matrix>;
-  if constexpr (detail::accepts_spmv<Exec, Alpha, Plain, X, Beta, Z, Y>()) {
-    using Value = detail::ValueOf<Plain>;
-    using Index = detail::IndexOf<Plain>;
-    using Ops = detail::OperandsFor<Value, typename X::non_const_value_type,
-                                    typename Z::non_const_value_type, typename Y::value_type>;
-    using Sum = typename Ops::Sum;
+  if constexpr (detail::accepts_spmv<Exec, Alpha, detail::Stored<Matrix>, X, Beta, Z, Y>()) {
     const detail::Call call("spmv", options);
-    const detail::Op op = detail::op_of(A);
-    const auto output = detail::as_output(call, "y", y);
-    const Ops ops{detail::as_scalar<Sum>(call, "alpha", alpha),
-                  detail::as_scalar<Sum>(call, "beta", beta),
-                  detail::as_input(call, "x", x),
-                  detail::as_input(call, "z", z),
-                  output,
-                  op.conjugate};
-    if constexpr (detail::is_matrix<Plain>) {
-      detail::spmv::PlainSpmv<Exec, detail::kernel_format<Plain>, Value, Index, Ops>::run(
-          call, exec, detail::as_ref(detail::stored(A)), op, ops, options);
-    } else {
-      detail::prepared::PreparedSpmv<Exec, Value, Index, Ops>::run(
-          call, exec, detail::HandleAccess::state(call, detail::stored(A)), op, ops, options);
-    }
+    detail::run_spmv(call, exec, A, detail::spmv_operands(call, alpha, A, x, beta, z, y), options);
   }
 }
 
@@ -94,6 +100,45 @@ void spmv(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, con
           const Y& y, const Options& options = {}) {
   static_assert(detail::is_view<Y>, "spalier::spmv: y must be a rank-1 View");
   if constexpr (detail::is_view<Y>) spalier::spmv(exec, alpha, A, x, beta, y, y, options);
+}
+
+/// y = alpha A x + beta y, and then result = the sum of conj(w(i)) y(i). With w = x it is the
+/// curvature of conjugate gradients, and with w = y the squared norm of the new y.
+///
+/// w is a rank-1 View with an entry for each row, and may be x or y. `result` is a rank-0 View in
+/// memory that `exec` can access, and is complex if w or y is. The terms are added in double
+/// precision, and the result is as reproducible as the product. A prepared matrix, and CSR that is
+/// not transposed, add them in the product's own pass.
+///
+/// It is otherwise like `spmv`, and also throws `invalid_value` if `result` shares memory with an
+/// operand. It does not wait.
+template <class Exec, class Alpha, class Matrix, class X, class Beta, class W, class Y,
+          class Result>
+void spmv_dot(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, const Beta& beta,
+              const W& w, const Y& y, const Result& result, const Options& options = {}) {
+  if constexpr (detail::accepts_spmv<Exec, Alpha, detail::Stored<Matrix>, X, Beta, Y, Y>()) {
+    constexpr bool accepted = [] {
+      if constexpr (detail::is_input_for<Exec, W>()) {
+        using Terms = detail::SumOf<detail::ValueOf<W>, detail::ValueOf<Y>>;
+        return detail::is_output_holding<Exec, Result, Terms, 0>();
+      } else {
+        return false;
+      }
+    }();
+    static_assert(
+        accepted,
+        "spalier::spmv_dot: w must be a rank-1 View, and result a writable rank-0 View that "
+        "is a Kokkos::complex if w or y is, both in memory that the instance can access");
+    if constexpr (accepted) {
+      const detail::Call call("spmv_dot", options);
+      auto ops = detail::spmv_operands(call, alpha, A, x, beta, y, y);
+      if (result.data() == nullptr)
+        call.fail(ErrorCode::invalid_value, "result is a View without memory");
+      using Ops = detail::Dotted<decltype(ops), detail::ValueOf<W>, detail::ValueOf<Result>>;
+      detail::run_spmv(call, exec, A, Ops{ops, detail::as_input(call, "w", w), result.data()},
+                       options);
+    }
+  }
 }
 
 }  // namespace spalier

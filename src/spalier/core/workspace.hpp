@@ -37,13 +37,18 @@ class Workspace {
   /// Memory that is all zeros, and that the kernel must leave so.
   template <class T, class Exec>
   T* zeroed(const Exec& exec, std::int64_t count) {
-    if (grow(exec, zeroed_, count * static_cast<std::int64_t>(sizeof(T))))
-      fill_with_zeros(exec, zeroed_.data(), zeroed_.size());
-    return reinterpret_cast<T*>(zeroed_.data());
+    return grow_zeroed<T>(exec, zeroed_, count);
+  }
+
+  /// A second array like `zeroed`, for a reduction inside a kernel that uses the first.
+  template <class T, class Exec>
+  T* zeroed_sums(const Exec& exec, std::int64_t count) {
+    return grow_zeroed<T>(exec, zeroed_sums_, count);
   }
 
   std::int64_t bytes() const {
-    std::int64_t total = scratch_.bytes() + spare_.bytes() + kept_sums_.bytes() + zeroed_.bytes();
+    std::int64_t total = scratch_.bytes() + spare_.bytes() + kept_sums_.bytes() + zeroed_.bytes() +
+                         zeroed_sums_.bytes();
     for (const Array<unsigned char>& array : outgrown_) total += array.bytes();
     return total;
   }
@@ -60,10 +65,18 @@ class Workspace {
     return true;
   }
 
+  template <class T, class Exec>
+  T* grow_zeroed(const Exec& exec, Array<unsigned char>& array, std::int64_t count) {
+    if (grow(exec, array, count * static_cast<std::int64_t>(sizeof(T))))
+      fill_with_zeros(exec, array.data(), array.size());
+    return reinterpret_cast<T*>(array.data());
+  }
+
   Array<unsigned char> scratch_;
   Array<unsigned char> spare_;
   Array<unsigned char> kept_sums_;
   Array<unsigned char> zeroed_;
+  Array<unsigned char> zeroed_sums_;
   std::vector<Array<unsigned char>> outgrown_;
 };
 

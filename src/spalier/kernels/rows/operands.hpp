@@ -1,4 +1,16 @@
 // The dense operands of y = alpha A x + beta z, which all SpMV kernels share.
+//
+// They are also the kernels' *epilogue*, which is what becomes of a row's sum. The kernels that
+// gather whole rows take any epilogue, such as relaxation.hpp and dotted.hpp. It has:
+//
+//   Sum, X, x, conjugate      what the product reads
+//   store(row, sum)           called once for each row, also an empty one, after its pieces are
+//   joined prefetch(row)             a hint that store will follow for that row
+//   only_scales<L>(group, groups)
+//                             true if the matrix must not be read; the groups have then done the
+//                             rest
+//   has_scalars               whether it has alpha and beta, as here
+//   reduces                   whether it also adds up a dot product
 #pragma once
 
 #include <spalier/core/array.hpp>
@@ -13,6 +25,8 @@ struct Operands {
   using X = XType;
   using Z = ZType;
   using Y = YType;
+  static constexpr bool has_scalars = true;
+  static constexpr bool reduces = false;
 
   Scalar<Sum> alpha;
   Scalar<Sum> beta;
@@ -42,12 +56,16 @@ struct Operands {
     y[row] = scaled_by<Y>(beta.get(), z[row]);
   }
 
-  /// Writes beta z to all rows. The lane groups of a kernel that finds alpha to be zero share them.
+  /// If alpha is zero, the lane groups share out the rows, and write beta z.
   template <class L>
-  KOKKOS_INLINE_FUNCTION void scale_in_groups(std::int64_t group, std::int64_t groups) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool only_scales(std::int64_t group, std::int64_t groups) const {
+    if (!alpha_is_zero()) return false;
     for (std::int64_t row = group * L::width + L::id(); row < y.size; row += groups * L::width)
       scale(row);
+    return true;
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(std::int64_t /*row*/) const {}
 
   bool in_place() const { return coincide(z.footprint(), y.footprint()); }
 };

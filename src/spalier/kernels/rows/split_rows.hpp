@@ -56,7 +56,11 @@ class SplitRows {
       const Sum sum = L::sum(collect(L::shuffle(span, lane)));
       if (L::id() == lane) {
         store_relaxed(&chunks_[span.first].tickets, 0);
-        ops.store(row, sum);
+        if constexpr (Ops::reduces) {
+          ops.store_joined(span.first, row, sum);
+        } else {
+          ops.store(row, sum);
+        }
       }
     }
   }

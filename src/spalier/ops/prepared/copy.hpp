@@ -83,10 +83,11 @@ class PreparedCopy {
         if (refusal == nullptr) {
           trace([&] { return describe_vendor(); });
           if (!scratch->vendor) analyse_for(exec, *scratch);
-          return with_handle(exec, [&](void* handle) {
-            spmv::vendor_product<Exec, Value>(exec, *scratch->vendor, handle, ops,
+          with_handle(exec, [&](void* handle) {
+            spmv::vendor_product<Exec, Value>(exec, *scratch->vendor, handle, product_of(ops),
                                               scratch->vendor_buffer.data());
           });
+          return reduce_output(exec, ops, scratch->workspace);
         }
       }
     }

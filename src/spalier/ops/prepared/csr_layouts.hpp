@@ -37,8 +37,8 @@ class CsrLayout : public CsrCopy<Index> {
 
   template <class Value, class Ops>
   void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
-    spmv::plain_product(exec, algorithm_, CsrRef<Value, Index>{this->pattern(), values},
-                        /*transpose=*/false, ops, /*reproducible=*/true, workspace);
+    spmv::row_product(exec, algorithm_, CsrRef<Value, Index>{this->pattern(), values}, ops,
+                      workspace);
   }
 
  private:
@@ -57,9 +57,15 @@ class OccupiedLayout : public CsrCopy<Index> {
   void reserve(const Exec& /*exec*/, Workspace& /*workspace*/) const {}
 
   template <class Value, class Ops>
-  void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
-    spmv::occupied_product(exec, CsrRef<Value, Index>{this->pattern(), values}, row_numbers_.data(),
-                           ops, workspace);
+  void multiply([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Value* values,
+                [[maybe_unused]] const Ops& ops, [[maybe_unused]] Workspace& workspace) const {
+    if constexpr (Ops::has_scalars) {
+      spmv::occupied_product(exec, CsrRef<Value, Index>{this->pattern(), values},
+                             row_numbers_.data(), product_of(ops), workspace);
+      reduce_output(exec, ops, workspace);
+    } else {
+      fail(ErrorCode::not_supported, "a smoother cannot run on a layout that leaves out rows");
+    }
   }
 
  private:

@@ -9,7 +9,7 @@
 //                             writes the source's values in the layout's order
 //   reserve(exec, workspace)  makes room for an SpMV
 //   multiply(exec, values, operands, workspace)
-//                             enqueues an SpMV
+//                             enqueues an SpMV with any epilogue (kernels/rows/operands.hpp)
 #pragma once
 
 #include <spalier/kernels/pattern/list_entries.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <spalier/ops/prepared/method.hpp>
-#include <spalier/ops/spmv/checks.hpp>
+#include <spalier/ops/spmv/call.hpp>
 
 namespace spalier::detail::prepared {
 
@@ -34,7 +34,9 @@ void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
   };
   if (spmv::is_scaling_only(p.source.facts.entries, ops)) {
     trace([] { return "native, scaling y only"; });
-    return scale_output(exec, ops);
+    if (!Ops::reduces || p.copies.empty()) return spmv::scale_and_reduce(exec, ops);
+    scale_output(exec, product_of(ops));
+    return reduce_output(exec, ops, p.copy_for(op).scratch_on(exec)->workspace);
   }
   p.copy_for(op).multiply(exec, ops, trace);
 }
@@ -43,6 +45,7 @@ void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
 
 namespace spalier::detail {
 #define SPALIER_INSTANCES_OF_PREPARED_SPMV(linkage, Exec, Value, Index) \
-  linkage template struct prepared::PreparedSpmv<Exec, Value, Index>;
+  linkage template struct prepared::PreparedSpmv<Exec, Value, Index>;   \
+  linkage template struct prepared::PreparedSpmv<Exec, Value, Index, DottedFor<Value>>;
 SPALIER_FOR_EACH_PRECOMPILED_TYPE(SPALIER_INSTANCES_OF_PREPARED_SPMV, extern)
 }  // namespace spalier::detail

@@ -10,6 +10,17 @@
 
 namespace spalier::detail::spmv {
 
+/// Does all of a call whose product is known to be zero.
+template <class Exec, class Ops>
+void scale_and_reduce(const Exec& exec, const Ops& ops) {
+  scale_output(exec, product_of(ops));
+  if constexpr (Ops::reduces) {
+    InstanceState& state = instance_state(exec);
+    const std::lock_guard<std::mutex> lock(state.mutex);
+    reduce_output(exec, ops, state.workspace);
+  }
+}
+
 /// Only the kernels of `format` are compiled; CSR's serve CSC too.
 template <class Exec, Format format, class Value, class Index,
           class Ops = OperandsFor<Value, Value>>
@@ -34,6 +45,10 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
   check_operands(call, op, op.transpose ? a.cols : a.rows, op.transpose ? a.rows : a.cols, ops);
   if (a.overlaps(ops.y.footprint()))
     call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
+  if constexpr (Ops::reduces) {
+    if (a.overlaps(footprint_of(ops.dot, 1)))
+      call.fail(ErrorCode::invalid_value, "result shares memory with the matrix");
+  }
   check_room_for_entries(call, a);
   Request request = resolve(call, options, facts_of<Exec>(), operation);
   call.replay([&] {
@@ -48,7 +63,7 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
 
   if (is_scaling_only(a.most_entries(), ops)) {
     trace([] { return "native, scaling y only"; });
-    return scale_output(exec, ops);
+    return scale_and_reduce(exec, ops);
   }
   VendorMatrix described = as_vendor_matrix(a);
   check_without_waiting(call, exec, a);
@@ -73,8 +88,9 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
       trace([&] { return product.describe(); });
       void* const handle = vendor_handle(*request.vendor, state, queue_id(exec));
       const std::int64_t bytes = vendor_buffer_bytes(product, handle, ops.x.data, ops.y.data);
-      return vendor_product<Exec, Value>(exec, product, handle, ops,
-                                         state.workspace.scratch<unsigned char>(exec, bytes));
+      vendor_product<Exec, Value>(exec, product, handle, product_of(ops),
+                                  state.workspace.scratch<unsigned char>(exec, bytes));
+      return reduce_output(exec, ops, state.workspace);
     }
   }
   const Algorithm algorithm = plain_algorithm<Exec>(request.native);
@@ -94,8 +110,12 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run_natively(const Exec& exec, 
                                                               bool transpose, const Ops& ops,
                                                               bool reproducible,
                                                               Workspace& workspace) {
-  plain_product(exec, algorithm, a.template with_values_as<format>(), transpose, ops, reproducible,
-                workspace);
+  const auto stored = a.template with_values_as<format>();
+  if constexpr (Ops::reduces && format == Format::csr) {
+    if (!transpose) return row_product(exec, algorithm, stored, ops, workspace);
+  }
+  plain_product(exec, algorithm, stored, transpose, product_of(ops), reproducible, workspace);
+  reduce_output(exec, ops, workspace);
 }
 
 template <class Exec, Format format, class Value, class Index, class Ops>
@@ -116,6 +136,7 @@ namespace spalier::detail {
   linkage template struct spmv::PlainSpmv<Exec, Format::csr, Value, Index>; \
   linkage template struct spmv::PlainSpmv<Exec, Format::coo, Value, Index>; \
   linkage template struct spmv::PlainSpmv<Exec, Format::ell, Value, Index>; \
-  linkage template struct spmv::PlainSpmv<Exec, Format::bsr, Value, Index>;
+  linkage template struct spmv::PlainSpmv<Exec, Format::bsr, Value, Index>; \
+  linkage template struct spmv::PlainSpmv<Exec, Format::csr, Value, Index, DottedFor<Value>>;
 SPALIER_FOR_EACH_PRECOMPILED_TYPE(SPALIER_INSTANCES_OF_PLAIN_SPMV, extern)
 }  // namespace spalier::detail

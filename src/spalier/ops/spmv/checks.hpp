@@ -29,6 +29,18 @@ void check_operands(const Call& call, Op op, std::int64_t rows, std::int64_t col
   check_apart("alpha", ops.alpha.footprint());
   check_apart("beta", ops.beta.footprint());
   if (!ops.in_place()) check_apart("z, but is not the same vector", ops.z.footprint());
+
+  if constexpr (Ops::reduces) {
+    check_size("w", ops.w.size, rows);
+    if (!std::is_same_v<typename Ops::W, typename Ops::Y> ||
+        !coincide(ops.w.footprint(), ops.y.footprint()))
+      check_apart("w, but is not the same vector", ops.w.footprint());
+    for (const Footprint& other : {ops.x.footprint(), ops.y.footprint(), ops.w.footprint(),
+                                   ops.alpha.footprint(), ops.beta.footprint()}) {
+      if (overlap(footprint_of(ops.dot, 1), other))
+        call.fail(ErrorCode::invalid_value, "result shares memory with a vector or a scalar");
+    }
+  }
 }
 
 template <class Ops>

@@ -22,20 +22,31 @@ std::string describe_kernel(Algorithm algorithm, const Ops& ops) {
                    : algorithm.name;
 }
 
+/// Runs the native product of a matrix that has entries, as it is stored. CSR takes any epilogue.
+template <class Exec, class Value, class Pattern, class Ops>
+void row_product(const Exec& exec, [[maybe_unused]] Algorithm algorithm,
+                 const WithValues<Value, Pattern>& a, const Ops& ops, Workspace& workspace) {
+  if constexpr (is_cpu<Exec>) {
+    if (algorithm == algorithms::cpu_rows) {
+      if (!only_scales(exec, ops, workspace)) cpu_gather_product(exec, a, ops, workspace);
+      return;
+    }
+  }
+  gather_product(exec, a, ops, workspace);
+}
+
 /// Runs the native product. `a` must have entries.
 template <class Exec, class Value, class Pattern, class Ops>
-void plain_product(const Exec& exec, [[maybe_unused]] Algorithm algorithm,
-                   const WithValues<Value, Pattern>& a, bool transpose, const Ops& ops,
-                   bool reproducible, Workspace& workspace) {
+void plain_product(const Exec& exec, Algorithm algorithm, const WithValues<Value, Pattern>& a,
+                   bool transpose, const Ops& ops, bool reproducible, Workspace& workspace) {
+  if (!transpose) return row_product(exec, algorithm, a, ops, workspace);
   if constexpr (is_cpu<Exec>) {
     if (algorithm == algorithms::cpu_rows) {
       if (ops.alpha_is_zero()) return scale_output(exec, ops);
-      if (transpose) return cpu_scatter_product(exec, a, ops, workspace);
-      return cpu_gather_product(exec, a, ops, workspace);
+      return cpu_scatter_product(exec, a, ops, workspace);
     }
   }
-  if (transpose) return scatter_product(exec, a, ops, reproducible, workspace);
-  return gather_product(exec, a, ops, workspace);
+  scatter_product(exec, a, ops, reproducible, workspace);
 }
 
 /// COO has no rows to gather, so either of its products scatters.

@@ -4,9 +4,9 @@
 
 namespace spalier::detail::spmv {
 
-template <class Value, class Index, class Real>
-CpuKernelTable<Value, Index, CpuVectors<Real>> avx512_kernels() {
-  return CpuKernelTable<Value, Index, CpuVectors<Real>>::template of<avx512::Pack<Real>>();
+template <class Value, class Index, class Vectors>
+CpuKernelTable<Value, Index, Vectors> avx512_kernels() {
+  return CpuKernelTable<Value, Index, Vectors>::template of<avx512::Pack<typename Vectors::Sum>>();
 }
 
 SPALIER_INSTANTIATE_SIMD_KERNELS(avx512_kernels, std::int32_t);

@@ -1,10 +1,11 @@
-// One thread's share of y = alpha A x + beta z, on slices or on plain rows, for any SIMD pack.
+// One thread's share of a product, on slices or on plain rows, for any SIMD pack and epilogue.
 //
 // Files with other architecture flags compile this too. So it includes nothing of Kokkos, and all
 // its code is a template on the pack: no function here can be merged across instruction sets.
 #pragma once
 
 #include <spalier/ops/spmv/column_encoding.hpp>
+#include <spalier/ops/spmv/cpu/epilogues.hpp>
 #include <spalier/ops/spmv/cpu/tuning.hpp>
 #include <spalier/portable/prefetch.hpp>
 
@@ -13,29 +14,6 @@
 #include <utility>
 
 namespace spalier::detail::spmv {
-
-inline constexpr int cpu_lanes = 8;
-
-/// The dense operands, with the scalars read.
-template <class SumType, class X = SumType, class Z = SumType, class YType = SumType>
-struct CpuVectors {
-  using Sum = SumType;
-  using Y = YType;
-
-  Sum alpha;
-  Sum beta;
-  const X* x;
-  std::int64_t x_stride;
-  const Z* z;
-  std::int64_t z_stride;
-  Y* y;
-  std::int64_t y_stride;
-  bool conjugate;
-  bool reads_z;  ///< beta is not 0
-  /// The scales of alpha and beta, as in Factor. Only the portable pack takes any but 1.
-  float alpha_scale;
-  float beta_scale;
-};
 
 enum class SliceShape : std::uint8_t {
   neighbours,  ///< a lane for each of eight consecutive rows
@@ -91,14 +69,13 @@ struct LooseEnds {
 template <class Pack, class Value, class Index, class Vectors>
 class CpuKernels {
   using Sum = typename Vectors::Sum;
-  using Y = typename Vectors::Y;
   using Slice = CpuSlice<Index>;
   using Rows = RowShareOnCpu<Value, Index>;
 
  public:
   /// Multiplies a share of slices, and leaves the sum of each piece in `pieces`, in order.
   static void slices(const SliceShare<Value, Index>& share, const Vectors& vectors, Sum* pieces) {
-    const Vectors v = vectors;  // a copy, which the stores to y cannot alias
+    const Vectors v = vectors;
     const Value* values = share.values;
     const unsigned char* indices = share.indices;
     for (const Slice* slice = share.first; slice != share.last; ++slice) {
@@ -115,7 +92,7 @@ class CpuKernels {
       Sum sums[cpu_lanes];
       pack.store(sums);
       if (slice->shape == SliceShape::neighbours) {
-        store_neighbours(v, slice->first_row, sums);
+        v.template store<Pack, cpu_lanes>(slice->first_row, sums);
       } else if (slice->shape == SliceShape::scattered) {
         for (int lane = 0; lane < slice->row_count; ++lane) {
           store(v, slice->first_row + slice->rows[lane], sums[lane]);
@@ -126,6 +103,7 @@ class CpuKernels {
         *pieces++ = total(sums);
       }
     }
+    v.template finish<Pack>();
   }
 
   static LooseEnds<Sum> rows(const Rows& share, const Vectors& vectors) {
@@ -134,24 +112,6 @@ class CpuKernels {
   }
 
  private:
-  /// Only the portable pack mixes the types of vectors.
-  template <class To, class From>
-  [[gnu::always_inline]] static To as(const From& value) {
-    if constexpr (std::is_same_v<To, From>) {
-      return value;
-    } else {
-      return Pack::template as<To>(value);
-    }
-  }
-
-  [[gnu::always_inline]] static Sum times(Sum factor, [[maybe_unused]] float scale, Sum other) {
-    if constexpr (Pack::takes_scales) {
-      return Pack::times(factor, scale, other);
-    } else {
-      return factor * other;
-    }
-  }
-
   template <class T>
   [[gnu::always_inline]] static void prefetch(const T* stream) {
     prefetch_ahead(stream, cpu_tuning::prefetch_distance);
@@ -173,23 +133,7 @@ class CpuKernels {
   }
 
   [[gnu::always_inline]] static void store(const Vectors& v, std::int64_t row, Sum sum) {
-    sum = times(v.alpha, v.alpha_scale, sum);
-    if (v.reads_z) sum += times(v.beta, v.beta_scale, as<Sum>(v.z[row * v.z_stride]));
-    v.y[row * v.y_stride] = as<Y>(sum);
-  }
-
-  [[gnu::always_inline]] static void store_neighbours(const Vectors& v, std::int64_t row,
-                                                      Sum (&sums)[cpu_lanes]) {
-    if (v.y_stride != 1 || v.z_stride != 1) {
-      for (int lane = 0; lane < cpu_lanes; ++lane) store(v, row + lane, sums[lane]);
-      return;
-    }
-    for (Sum& sum : sums) sum = times(v.alpha, v.alpha_scale, sum);
-    if (v.reads_z) {
-      for (int lane = 0; lane < cpu_lanes; ++lane)
-        sums[lane] += times(v.beta, v.beta_scale, as<Sum>(v.z[row + lane]));
-    }
-    for (int lane = 0; lane < cpu_lanes; ++lane) v.y[row + lane] = as<Y>(sums[lane]);
+    v.template store<Pack, 1>(row, &sum);
   }
 
   [[gnu::always_inline]] static void add_runs(Pack& pack, const Slice& slice, const Value*& values,
@@ -296,6 +240,7 @@ class CpuKernels {
       store(v, row, dot<looks_ahead>(a, v, entry, end));
       entry = end;
     }
+    v.template finish<Pack>();
   }
 
   template <class Offset>
@@ -337,14 +282,19 @@ struct CpuKernelTable {
 
 /// The SIMD kernels, which the library holds for real vectors of one type that is no narrower than
 /// the matrix's.
-template <class Value, class Index, class Real>
-CpuKernelTable<Value, Index, CpuVectors<Real>> avx2_kernels();
-template <class Value, class Index, class Real>
-CpuKernelTable<Value, Index, CpuVectors<Real>> avx512_kernels();
+template <class Value, class Index, class Vectors>
+CpuKernelTable<Value, Index, Vectors> avx2_kernels();
+template <class Value, class Index, class Vectors>
+CpuKernelTable<Value, Index, Vectors> avx512_kernels();
 
-#define SPALIER_INSTANTIATE_SIMD_KERNELS(kernels, Index)                                       \
-  template CpuKernelTable<double, Index, CpuVectors<double>> kernels<double, Index, double>(); \
-  template CpuKernelTable<float, Index, CpuVectors<double>> kernels<float, Index, double>();   \
-  template CpuKernelTable<float, Index, CpuVectors<float>> kernels<float, Index, float>()
+#define SPALIER_INSTANTIATE_SIMD_EPILOGUES(kernels, Value, Index, Real)         \
+  template CpuKernelTable<Value, Index, CpuVectors<Real>> kernels();            \
+  template CpuKernelTable<Value, Index, CpuDotted<CpuVectors<Real>>> kernels(); \
+  template CpuKernelTable<Value, Index, CpuRelaxation<Real>> kernels()
+
+#define SPALIER_INSTANTIATE_SIMD_KERNELS(kernels, Index)              \
+  SPALIER_INSTANTIATE_SIMD_EPILOGUES(kernels, double, Index, double); \
+  SPALIER_INSTANTIATE_SIMD_EPILOGUES(kernels, float, Index, double);  \
+  SPALIER_INSTANTIATE_SIMD_EPILOGUES(kernels, float, Index, float)
 
 }  // namespace spalier::detail::spmv

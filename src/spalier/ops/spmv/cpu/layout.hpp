@@ -95,22 +95,24 @@ class CpuLayout {
   template <class Value, class Ops>
   void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
     using Sum = typename Ops::Sum;
-    if (ops.alpha_is_zero()) return scale_output(exec, ops);
+    if (only_scales(exec, ops, workspace)) return;
     Sum* const piece_sums = workspace.scratch<Sum>(exec, pieces_.size());
-    const auto vectors = cpu_vectors(ops);
     const auto kernel = cpu_kernels<Value, Index>(ops).slices;
-    for_each_part("spalier::spmv::cpu_sliced", exec, parts(), [&](int part) {
-      const Place& first = starts_[part];
-      kernel({slices_.data() + first.slice, slices_.data() + starts_[part + 1].slice,
-              values + first.value, indices_.data() + first.index_byte},
-             vectors, piece_sums + first.piece);
+    with_cpu_epilogue(exec, ops, parts(), workspace, [&](const auto& vectors_of, const auto& out) {
+      for_each_part("spalier::spmv::cpu_sliced", exec, parts(), [&](int part) {
+        const Place& first = starts_[part];
+        kernel({slices_.data() + first.slice, slices_.data() + starts_[part + 1].slice,
+                values + first.value, indices_.data() + first.index_byte},
+               vectors_of(part), piece_sums + first.piece);
+      });
+      for (std::int64_t piece = 0; piece < pieces_.size();) {
+        const std::int64_t row = pieces_[piece].row;
+        Sum sum(0);
+        for (; piece < pieces_.size() && pieces_[piece].row == row; ++piece)
+          sum += piece_sums[piece];
+        out.store(row, sum);
+      }
     });
-    for (std::int64_t piece = 0; piece < pieces_.size();) {
-      const std::int64_t row = pieces_[piece].row;
-      Sum sum(0);
-      for (; piece < pieces_.size() && pieces_[piece].row == row; ++piece) sum += piece_sums[piece];
-      ops.store(row, sum);
-    }
   }
 
  private:

@@ -47,6 +47,11 @@ class PortablePack {
     return multiply<Sum>(conjugate_if(v.conjugate, a), v.x[(base + column) * v.x_stride]);
   }
 
+  template <class Dot, class W, class Y>
+  static Dot conjugate_times(const W& w, const Y& y) {
+    return multiply<Dot>(conjugate_if(true, w), y);
+  }
+
   template <class To, class From>
   static To as(const From& value) {
     return value_cast<To>(value);

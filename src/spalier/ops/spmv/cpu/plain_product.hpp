@@ -20,26 +20,27 @@ void cpu_gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const O
   };
   const int parts = cpu_parts(exec, steps_through(a));
   auto* const loose = workspace.scratch<Loose>(exec, parts);
-  const auto vectors = cpu_vectors(ops);
   const auto kernel = cpu_kernels<Value, Index>(ops).rows;
-  for_each_part("spalier::spmv::cpu_rows", exec, parts, [&](int part) {
-    const RowCut first = cut_before(a, part, parts);
-    const RowCut last = cut_before(a, part + 1, parts);
-    const bool inside = first.entry > a.offsets[first.row];
-    loose[part] = {kernel({a.offsets.data, a.offsets.wide, a.base(), a.indices, a.values, first.row,
-                           last.row, first.entry, last.entry, inside},
-                          vectors),
-                   inside && first.row < last.row ? first.row : -1};
-  });
+  with_cpu_epilogue(exec, ops, parts, workspace, [&](const auto& vectors_of, const auto& out) {
+    for_each_part("spalier::spmv::cpu_rows", exec, parts, [&](int part) {
+      const RowCut first = cut_before(a, part, parts);
+      const RowCut last = cut_before(a, part + 1, parts);
+      const bool inside = first.entry > a.offsets[first.row];
+      loose[part] = {kernel({a.offsets.data, a.offsets.wide, a.base(), a.indices, a.values,
+                             first.row, last.row, first.entry, last.entry, inside},
+                            vectors_of(part)),
+                     inside && first.row < last.row ? first.row : -1};
+    });
 
-  Sum carry(0);
-  for (int part = 0; part < parts; ++part) {
-    if (loose[part].head_row >= 0) {
-      ops.store(loose[part].head_row, carry + loose[part].sums.head);
-      carry = Sum(0);
+    Sum carry(0);
+    for (int part = 0; part < parts; ++part) {
+      if (loose[part].head_row >= 0) {
+        out.store(loose[part].head_row, carry + loose[part].sums.head);
+        carry = Sum(0);
+      }
+      carry += loose[part].sums.tail;
     }
-    carry += loose[part].sums.tail;
-  }
+  });
 }
 
 }  // namespace spalier::detail::spmv

@@ -4,6 +4,7 @@
 
 #include <spalier/kernels/pattern/merge.hpp>
 #include <spalier/kernels/pattern/sum_repeats.hpp>
+#include <spalier/kernels/rows/launch_product.hpp>
 #include <spalier/ops/spmv/gpu/bins.hpp>
 #include <spalier/ops/spmv/gpu/tuning.hpp>
 #include <spalier/portable/scan.hpp>
@@ -87,7 +88,8 @@ class BinnedLayout {
 
   template <class Value, class Ops>
   void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
-    for_each_group("spalier::spmv::binned", exec, teams() * Bins<Exec>::groups,
+    launch_product("spalier::spmv::binned", exec, teams() * Bins<Exec>::groups, spans_.size(),
+                   workspace,
                    BinProduct<Exec, Value, Index, Ops>{bins_,
                                                        records_.data(),
                                                        indices_.data(),

@@ -71,11 +71,15 @@ struct BinProduct {
   SplitRows<Exec, Sum> split_rows;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch) const {
-    if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<L>(group,
-                                      std::int64_t{bins.first_team[Bins<Exec>::count]} * groups);
+    multiply_rows(ops, group, scratch);
+  }
+
+  template <class Out>
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(const Out& out, std::int64_t group,
+                                                 void* scratch) const {
+    if (out.template only_scales<L>(group,
+                                    std::int64_t{bins.first_team[Bins<Exec>::count]} * groups))
       return;
-    }
     const int team = static_cast<int>(static_cast<std::uint64_t>(group) / groups);
     const int bin = bins.of_team(team);
     const int lanes_log2 = Bins<Exec>::lanes_log2(bin);
@@ -89,6 +93,7 @@ struct BinProduct {
     const ChunkSpan span = bin == 0 ? load<Reuse::often>(spans + number) : ChunkSpan{};
     const int place = lane & (lanes - 1);
     const bool drew_last = bin == 0 && place == 0 && split_rows.draw(span);
+    if (place == 0) out.prefetch(record.row);
 
     Sum sum =
         L::sum(add_entries(record.first_entry + place, exists ? record.entries - place : 0, lanes),
@@ -104,9 +109,9 @@ struct BinProduct {
     }
     if (bin == 0) {
       if (place == 0) split_rows.leave(number, number == span.first, sum);
-      split_rows.finish(drew_last, record.row, span, ops);
+      split_rows.finish(drew_last, record.row, span, out);
     } else if (exists && place == 0) {
-      ops.store(record.row, sum);
+      out.store(record.row, sum);
     }
   }
 

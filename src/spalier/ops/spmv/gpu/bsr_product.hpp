@@ -48,10 +48,7 @@ struct BsrProduct : GroupKernel {
   SplitRows<Exec, Sum> split_rows;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t lane_group) const {
-    if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<L>(lane_group, groups.lane_groups());
-      return;
-    }
+    if (ops.template only_scales<L>(lane_group, groups.lane_groups())) return;
     RowShare share;
     if (!groups.find_share(a, lane_group, share)) return;
     const Stretch mine = stretch_of(share);

@@ -82,10 +82,7 @@ struct EllProduct : GroupKernel {
   Ops ops;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group) const {
-    if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<L>(group, walk.groups());
-      return;
-    }
+    if (ops.template only_scales<L>(group, walk.groups())) return;
     const std::int64_t row = walk.row_of(group);
     const VectorReader<X> vector(ops.x, -walk.matrix().base);
     Sum sum(0);

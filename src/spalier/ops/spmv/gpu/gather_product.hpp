@@ -5,7 +5,7 @@
 // scratch memory to the lanes of their rows, which add them up. The field calls this CSR-Stream.
 #pragma once
 
-#include <spalier/kernels/rows/operands.hpp>
+#include <spalier/kernels/rows/launch_product.hpp>
 #include <spalier/kernels/rows/row_groups.hpp>
 #include <spalier/kernels/rows/split_rows.hpp>
 #include <spalier/kernels/rows/vector_reader.hpp>
@@ -34,13 +34,17 @@ struct GatherProduct {
   RowGroups<Exec> groups;
   SplitRows<Exec, Sum> split_rows;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t lane_group, void* scratch) const {
-    if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<L>(lane_group, groups.lane_groups());
-      return;
-    }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch) const {
+    multiply_rows(ops, group, scratch);
+  }
+
+  template <class Out>
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(const Out& out, std::int64_t group,
+                                                 void* scratch) const {
+    if (out.template only_scales<L>(group, groups.lane_groups())) return;
     RowShare share;
-    if (!groups.find_share(a.offsets, lane_group, share)) return;
+    if (!groups.find_share(a.offsets, group, share)) return;
+    if (share.whole) out.prefetch(share.row);
     auto* const products = static_cast<Sum*>(scratch);
 
     Sum sum(0);
@@ -51,7 +55,7 @@ struct GatherProduct {
       sum += add_row(products, max(share.begin - done, 0), min(share.end - done, round));
       L::barrier();
     }
-    groups.finish(a.offsets, share, sum, split_rows, ops);
+    groups.finish(a.offsets, share, sum, split_rows, out);
   }
 
  private:
@@ -104,8 +108,9 @@ template <class Exec, class Value, class Index, class Ops>
 void gather_product(const Exec& exec, const CsrRef<Value, Index>& a, const Ops& ops,
                     Workspace& workspace) {
   const RowGroups<Exec> groups(a.rows, a.nnz);
-  for_each_group(
+  launch_product(
       "spalier::spmv::row_groups", exec, groups.lane_groups(),
+      groups.pieces() > 1 ? groups.pieces() : 0, workspace,
       GatherProduct<Exec, Value, Index, Ops>{a, ops, groups, {exec, workspace, groups.pieces()}});
 }
 

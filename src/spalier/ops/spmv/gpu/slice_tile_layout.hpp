@@ -71,7 +71,8 @@ class SliceTileLayout {
   template <bool has_slices, bool has_tiles, class Value, class Ops>
   void launch(const char* label, const Exec& exec, const Value* values, const Ops& ops,
               Workspace& workspace) const {
-    for_each_group(label, exec, tiles_.size() + slices_.size(),
+    launch_product(label, exec, tiles_.size() + slices_.size(), has_split_rows_ ? tiles_.size() : 0,
+                   workspace,
                    SliceTileProduct<Exec, Value, Index, Ops, has_slices, has_tiles>{
                        slices(),
                        values,
@@ -87,6 +88,7 @@ class SliceTileLayout {
   Array<unsigned char> slice_indices_;
   PositionArray source_offsets_;
 
+  bool has_split_rows_ = false;
   Array<Tile<Index>> tiles_;
   Array<TileLinks> links_;
   Array<std::uint8_t> row_ends_;
@@ -152,6 +154,7 @@ void SliceTileLayout<Exec, Index>::build_tiles(const Exec& exec, const CsrPatter
       "spalier::tiles::plan", exec, count,
       PlanTiles<Exec, Index>{{}, a, length, tiles_.data(), links_.data(), counts.data()});
   const TileCounts total = exclusive_scan("spalier::tiles::place", exec, counts.data(), count);
+  has_split_rows_ = total[TileCount::split_rows] > 0;
   row_ends_ = allocate<std::uint8_t>("spalier::tiles::row_ends", exec, total[TileCount::strips]);
   tile_indices_ =
       allocate<unsigned char>("spalier::tiles::indices", exec, total[TileCount::index_bytes]);

@@ -2,7 +2,7 @@
 // A matrix that has only one of the two gets a kernel without the other's registers and scratch.
 #pragma once
 
-#include <spalier/kernels/rows/operands.hpp>
+#include <spalier/kernels/rows/launch_product.hpp>
 #include <spalier/ops/spmv/gpu/slices.hpp>
 #include <spalier/ops/spmv/gpu/tiles.hpp>
 #include <spalier/ops/spmv/gpu/tuning.hpp>
@@ -14,9 +14,9 @@ struct SliceTileProduct {
   using IsShort = void;
   using IsElastic = void;
   using Sum = typename Ops::Sum;
-  using OfTiles = TileProduct<Exec, Value, Index, Ops>;
 
-  static constexpr int scratch_bytes = has_tiles ? OfTiles::scratch_bytes : 0;
+  static constexpr int scratch_bytes =
+      has_tiles ? TileProduct<Exec, Value, Index, Ops>::scratch_bytes : 0;
   static constexpr int team_groups =
       has_slices ? GroupKernel::team_groups : gpu_tuning::tile_team_groups;
   static constexpr int resident_groups = is_complex<Sum> ? team_groups
@@ -32,12 +32,18 @@ struct SliceTileProduct {
   SplitRows<Exec, Sum> split_rows;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch = nullptr) const {
-    if (ops.alpha_is_zero()) {
-      ops.template scale_in_groups<Lanes<Exec>>(group, tiles.count + slices.count);
-    } else if (has_tiles && (!has_slices || group < tiles.count)) {
-      OfTiles::run(tiles, tile_values, ops, split_rows, group, static_cast<Sum*>(scratch));
+    multiply_rows(ops, group, scratch);
+  }
+
+  template <class Out>
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(const Out& out, std::int64_t group,
+                                                 void* scratch) const {
+    if (out.template only_scales<Lanes<Exec>>(group, tiles.count + slices.count)) return;
+    if (has_tiles && (!has_slices || group < tiles.count)) {
+      TileProduct<Exec, Value, Index, Out>::run(tiles, tile_values, out, split_rows, group,
+                                                static_cast<Sum*>(scratch));
     } else {
-      SliceProduct<Exec, Value, Index, Ops>::run(slices, slice_values, ops, group - tiles.count);
+      SliceProduct<Exec, Value, Index, Out>::run(slices, slice_values, out, group - tiles.count);
     }
   }
 };

@@ -68,6 +68,7 @@ class SliceProduct {
     const std::int64_t row = number * L::width + L::id();
     const int length = a.lengths != nullptr ? load<Reuse::once>(a.lengths + row) : 0;
     const Slice<Exec, Index> slice = load_whole(a.slices + number);
+    if (L::is_in(slice.rows)) ops.prefetch(row);
     const Value* const values = opaque(all_values + slice.first_value);
 
     Sum sum(0);

@@ -102,6 +102,7 @@ class TileProduct {
                                               const SplitRows<Exec, Sum>& split_rows,
                                               std::int64_t number, Sum* staged) {
     const Tile<Index> tile = load_whole(a.tiles + number);
+    if (a.rows == nullptr && L::id() == 0) ops.prefetch(tile.first_row);
     Sum carry(0);
     int rows_done = 0;
     // One lane draws for each end of the tile. It fetches the span now, off the critical path.

@@ -12,7 +12,7 @@
 namespace spalier::detail::spmv {
 
 struct TileCount {
-  enum { strips, index_bytes, size };
+  enum { strips, index_bytes, split_rows, size };
 };
 using TileCounts = Counts<TileCount::size>;
 
@@ -83,6 +83,7 @@ struct PlanTiles : GroupKernel {
     tile.opens_row = next.row_begin < next.entry && next.row_begin >= first.entry;
     tiles[number] = tile;
     links[number] = {first.entry, {span_of(first), span_of(next)}};
+    counts[number][TileCount::split_rows] = tile.opens_row ? 1 : 0;
     counts[number][TileCount::strips] = tile.strips();
     counts[number][TileCount::index_bytes] =
         tile.strips() * strip_length *
