@@ -58,6 +58,26 @@ inline constexpr bool is_prepared_triangle_for = false;
 template <class Exec, class Value, class Index>
 inline constexpr bool is_prepared_triangle_for<Exec, PreparedTriangle<Value, Index, Exec>> = true;
 
+/// Stops compilation with one message if a type is wrong.
+template <class Precision, class Exec, class Matrix>
+constexpr bool accepts_prepare() {
+  using Plain = Unwrapped<Matrix>;
+  constexpr bool accepted = is_matrix_for<Exec, Plain>();
+  static_assert(accepted,
+                "spalier::prepare takes an execution space instance and a matrix in memory that it "
+                "can access, with or without adaptors");
+  if constexpr (accepted) {
+    constexpr bool storable =
+        is_source_for<Exec, OrElse<Precision, ValueOf<Plain>>, typename Plain::index_type, Plain>();
+    static_assert(storable,
+                  "spalier::prepare<T>: T must be a value type (Kokkos::complex, not "
+                  "std::complex), and complex if the matrix is");
+    return storable;
+  } else {
+    return false;
+  }
+}
+
 }  // namespace detail
 
 /// A PreparedMatrix of A with its adaptors applied, built on `exec`; or a PreparedTriangle, if A is
@@ -70,25 +90,17 @@ inline constexpr bool is_prepared_triangle_for<Exec, PreparedTriangle<Value, Ind
 template <class Precision = void, class Exec, class Matrix>
 auto prepare(const Exec& exec, const Matrix& A, const Options& options = {}) {
   using Plain = detail::Unwrapped<Matrix>;
-  constexpr bool accepted = detail::is_matrix_for<Exec, Plain>();
-  static_assert(accepted,
-                "spalier::prepare takes an execution space instance and a matrix in memory that it "
-                "can access, with or without adaptors");
-  if constexpr (accepted) {
+  if constexpr (detail::accepts_prepare<Precision, Exec, Matrix>()) {
     using Source = detail::ValueOf<Plain>;
     using Value = detail::OrElse<Precision, Source>;
     using Index = typename Plain::index_type;
     using Signed = detail::SignedIndex<Index>;
-    constexpr bool storable = detail::is_source_for<Exec, Value, Index, Plain>();
-    static_assert(storable,
-                  "spalier::prepare<T>: T must be a value type (Kokkos::complex, not "
-                  "std::complex), and complex if the matrix is");
     const auto a = detail::as_ref(detail::stored(detail::whole_of(A)));
-    if constexpr (storable && detail::is_triangle<Matrix>) {
+    if constexpr (detail::is_triangle<Matrix>) {
       return detail::HandleAccess::holding<PreparedTriangle<Value, Index, Exec>>(
           detail::PreparedSetup<detail::solve::Method<Exec, Value, Signed>, Source>::prepare(
               exec, a, detail::adaptors_of(A), options));
-    } else if constexpr (storable) {
+    } else {
       return detail::HandleAccess::holding<PreparedMatrix<Value, Index, Exec>>(
           detail::PreparedSetup<detail::prepared::Method<Exec, Value, Signed>, Source>::prepare(
               exec, a, detail::adaptors_of(A), options));

@@ -14,6 +14,7 @@
 #include <spalier/scale.hpp>
 #include <spalier/sddmm.hpp>
 #include <spalier/select.hpp>
+#include <spalier/smooth.hpp>
 #include <spalier/spadd.hpp>
 #include <spalier/spgemm.hpp>
 #include <spalier/spmm.hpp>

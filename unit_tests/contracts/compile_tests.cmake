@@ -42,7 +42,8 @@ spalier_test_mistakes(formats wrong_types.cpp
 spalier_test_mistakes(solves wrong_types.cpp
   "spsm: the first argument must be an execution space" "T must be lower or upper" "b and x must be rank-1 Views"
   "B and X must be rank-2 Views" "the solution must be complex" "spsm: alpha must be"
-  "update_values takes .* without adaptors")
+  "update_values takes .* without adaptors" "a Preconditioner for that space" "b, x and r must be Views of one rank"
+  "x and r must be complex" "result a writable rank-0 View")
 spalier_test_mistakes(sparse_products wrong_types.cpp
   "spgemm and spadd take" "sparse operands of one call .* cast<"
   "only if a sparse operand is" "C must be a CsrMatrix" "spmspv takes")

@@ -15,6 +15,7 @@
 #include <spalier/scale.hpp>
 #include <spalier/sddmm.hpp>
 #include <spalier/select.hpp>
+#include <spalier/smooth.hpp>
 #include <spalier/spadd.hpp>
 #include <spalier/spgemm.hpp>
 #include <spalier/spmm.hpp>
@@ -60,6 +61,7 @@ class CallList {
     add_other_formats();
     add_small_operations();
     add_editing();
+    add_smoothers();
     return calls_;
   }
 
@@ -296,6 +298,35 @@ class CallList {
       apply_dirichlet(exec, Kokkos::subview(list, some), Kokkos::subview(x, some), c, y);
       return c;
     });
+  }
+
+  void add_smoothers() {
+    const DefaultExec exec = exec_;
+    const Matrix a = identity_;
+    const auto add_method = [&](const std::string& name, const auto& method) {
+      Options options;
+      options.with_transpose = true;
+      const auto make = [=] {
+        return std::make_shared<Preconditioner<double>>(prepare(exec, a, method, options));
+      };
+      calls_.push_back({"prepare for " + name, true, [=, x = x(), y = y()]() -> ReadResult {
+                          return [=, m = make()] {
+                            precondition(exec, transposed(*m), x, y);
+                            return reading(exec, y)();
+                          };
+                        }});
+      add("update_values and " + name, y(), [=, m = make(), x = x(), y = y()] {
+        m->update_values(exec, a);
+        precondition(exec, *m, x, y);
+        smooth(exec, *m, x, y);
+      });
+    };
+    add_method("Chebyshev", Chebyshev{});
+    add_method("Gauss-Seidel", GaussSeidel{});
+    add_method("colored Gauss-Seidel", GaussSeidel{1, Sweep::symmetric, 1, Ordering::colored});
+    const Kokkos::View<double> dot("dot");
+    add("spmv_dot", dot,
+        [=, whole = a_, x = x(), y = y()] { spmv_dot(exec, 2, whole, x, 0, x, y, dot); });
   }
 
   SparseVector<double> sparse_vector() const {

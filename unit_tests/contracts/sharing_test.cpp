@@ -7,6 +7,7 @@
 #include <spalier/ops/prepared/algorithms.hpp>
 #include <spalier/ops/solve/algorithms.hpp>
 #include <spalier/prepare.hpp>
+#include <spalier/smooth.hpp>
 #include <spalier/spmm.hpp>
 #include <spalier/spmv.hpp>
 #include <spalier/spsm.hpp>
@@ -119,6 +120,19 @@ TYPED_TEST(Sharing, TwoThreadsSolveWithOnePreparedTriangle) {
       EXPECT_EQ(this->wrong_results(columns, solve), 0) << algorithm << ", columns " << columns;
     }
   }
+}
+
+TYPED_TEST(Sharing, TwoThreadsApplyOnePreconditioner) {
+  const auto expect_right = [&](const auto& method) {
+    const auto m = prepare(TypeParam(), this->a_, method);
+    const auto apply = [&](const TypeParam& exec, const auto& b, const auto& x) {
+      precondition(exec, m, b, x);
+    };
+    EXPECT_EQ(this->wrong_results(1, apply), 0) << m.describe();
+  };
+  expect_right(Chebyshev{3});
+  expect_right(GaussSeidel{});
+  expect_right(GaussSeidel{1, Sweep::symmetric, 1, Ordering::colored});
 }
 
 TYPED_TEST(Sharing, TwoThreadsMakePlainCallsOnOneMatrix) {

@@ -9,6 +9,7 @@
 #include <spalier/ops/spmv/algorithms.hpp>
 #include <spalier/prepare.hpp>
 #include <spalier/sddmm.hpp>
+#include <spalier/smooth.hpp>
 #include <spalier/spmm.hpp>
 #include <spalier/spmv.hpp>
 #include <spalier/spsm.hpp>
@@ -112,6 +113,50 @@ TEST_F(OnAStream, AGraphReplaysAProductWithNewInputs) {
                   narrowed<double>(reference_product(turn, a, Op::normal, input, 0, {})));
     }
   });
+}
+
+TEST_F(OnAStream, AGraphReplaysASmootherAndADotProductWithNewValues) {
+  HostMatrix pattern = stencil(12, 2);
+  const auto with_diagonal = [&](double diagonal) {
+    for (std::int64_t row = 0; row < pattern.rows; ++row) {
+      for (std::int64_t k = pattern.offsets[row]; k < pattern.offsets[row + 1]; ++k)
+        pattern.values[k] = pattern.indices[k] == row ? diagonal : -1;
+    }
+    return on_device(pattern);
+  };
+  const auto a = with_diagonal(14);
+  const auto later = with_diagonal(40);
+  const Vector<double> b = to_device(narrowed<double>(whole_numbers(pattern.rows, false, 1)));
+  const Vector<double> x("x", pattern.rows);
+  const Vector<double> r("r", pattern.rows);
+  const Kokkos::View<double> dot("dot");
+  const auto expect_replay = [&](const auto& method) {
+    const auto run = [&](const Preconditioner<double>& m) {
+      precondition(exec_, m, b, x);
+      smooth(exec_, m, b, x, r);
+      spmv_dot(exec_, 1, a, x, 1, x, r, dot);
+    };
+    const auto results = [&] {
+      exec_.fence();
+      return std::tuple(to_host(x), to_host(r), to_host(dot));
+    };
+    Preconditioner<double> m = prepare(exec_, a, method);
+    const Graph replay = capture([&] { run(m); });
+    const auto before = results();
+    run(prepare(exec_, later, method));
+    const auto expected = results();
+    EXPECT_TRUE(expected != before);
+    m.update_values(exec_, later);
+    for (int turn = 0; turn < 3; ++turn) {
+      Kokkos::deep_copy(x, nan);
+      ASSERT_EQ(cudaGraphLaunch(replay.get(), stream_), cudaSuccess);
+      EXPECT_TRUE(results() == expected) << m.describe();
+    }
+  };
+  expect_replay(Jacobi{1, 0.5});
+  expect_replay(Chebyshev{3});
+  expect_replay(GaussSeidel{1, Sweep::symmetric, 1.2});
+  expect_replay(GaussSeidel{2, Sweep::symmetric, 1, Ordering::colored});
 }
 
 TEST_F(OnAStream, AGraphReplaysOtherFormatsAndVectorOperations) {

@@ -36,6 +36,10 @@ void call() {
   sp::spsv(exec, 1.0, sp::lower(A), Kokkos::View<Kokkos::complex<double>*>(), y);
   sp::spsv(exec, x, sp::lower(A), x, y);
   sp::prepare(exec, sp::lower(A)).update_values(exec, sp::lower(A));
+  sp::smooth(exec, A, x, y);
+  sp::smooth(exec, sp::Preconditioner<double>(), x, Y);
+  sp::precondition(exec, sp::Preconditioner<Kokkos::complex<double>>(), x, y);
+  sp::spmv_dot(exec, 1.0, A, x, 0.0, x, y, 0.0);
 #elif defined(MISTAKES_WITH_SPARSE_PRODUCTS)
   sp::spgemm(exec, 1.0, A, Kokkos::View<double**>());
   sp::spadd(exec, 1.0, A, 1.0, sp::CsrMatrix<double, long>());

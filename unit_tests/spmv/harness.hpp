@@ -16,12 +16,18 @@ struct Product {
   Scalars scalars = Scalars::by_value;
 };
 
+/// The w of spmv_dot.
+enum class Partner { apart, y, x };
+
 /// A matrix on the device, plain or prepared with its transpose.
 class Subject {
  public:
   virtual ~Subject() = default;
   /// Fails the test if anything around y was written.
   virtual Numbers multiply(const Product& product) = 0;
+  /// y and the result of spmv_dot, if the harness has_dot.
+  virtual std::pair<Numbers, Number> multiply_and_dot(const Product& product, Partner partner,
+                                                      const Numbers& w) = 0;
   /// Gives the source new values and, if it is prepared, updates it.
   virtual void set_values(const Numbers& values, bool check_pattern) = 0;
 };
@@ -30,6 +36,9 @@ class Harness : public HarnessFacts {
  public:
   explicit Harness(HarnessFacts facts) : HarnessFacts(std::move(facts)) {}
   virtual ~Harness() = default;
+
+  /// Whether spmv_dot is compiled for its types.
+  virtual bool has_dot() const = 0;
 
   /// `applied` is the adaptor that `prepare` gets.
   virtual std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,

@@ -15,6 +15,9 @@ class TypedSubject final : public Subject {
   using Sum = detail::SumOf<Value, X, Z, Y>;
 
  public:
+  static constexpr bool has_dot =
+      std::is_same_v<std::tuple<Value, X, Z, Y, Index>, std::tuple<Sum, Sum, Sum, Sum, int>>;
+
   TypedSubject(const HostStored& a, const Method& method, Base base, Op applied)
       : method_(method), options_(method.options()), a_(a, method, base, applied) {}
 
@@ -41,6 +44,30 @@ class TypedSubject final : public Subject {
     return y.contents();
   }
 
+  std::pair<Numbers, Number> multiply_and_dot([[maybe_unused]] const Product& product,
+                                              [[maybe_unused]] Partner partner,
+                                              [[maybe_unused]] const Numbers& w) override {
+    if constexpr (has_dot) {
+      const ScopedSettings settings;
+      settings->simd = method_.simd;
+      const Guarded<Exec, X> x(product.x, product.layout);
+      const Guarded<Exec, Y> y(product.z, product.layout);
+      const Guarded<Exec, Y> apart(w, product.layout);
+      const auto w_view = (partner == Partner::x ? x : partner == Partner::y ? y : apart).view();
+      const auto result = in_view<Exec>(narrowed<Y>(Number(nan)));
+      with_scalars<Exec, Sum, Sum>(product.scalars, product.alpha, product.beta,
+                                   [&](const auto& alpha, const auto& beta) {
+                                     a_.visit([&](const auto& a) {
+                                       spmv_dot(exec_, alpha, adapted(a, product.op), x.view(),
+                                                beta, w_view, y.view(), result, options_);
+                                     });
+                                   });
+      return {y.contents(), widened(to_host(result)[0])};
+    } else {
+      return {};
+    }
+  }
+
   void set_values(const Numbers& values, bool check_pattern) override {
     a_.set_values(values, check_pattern);
   }
@@ -56,6 +83,10 @@ template <class Exec, class Value, class X, class Z, class Y, class Index, class
 class TypedHarness final : public Harness {
  public:
   using Harness::Harness;
+
+  bool has_dot() const override {
+    return TypedSubject<Exec, Value, X, Z, Y, Index, Offset>::has_dot;
+  }
 
   std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,
                                        Op applied) const override {

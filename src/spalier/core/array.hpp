@@ -130,6 +130,14 @@ T read_on_host(const Exec& exec, const T* address) {
   return value;
 }
 
+/// Copies `count` objects from the host. Waits.
+template <class Exec, class T>
+void write_from_host(const Exec& exec, const T* from, T* to, std::int64_t count) {
+  Kokkos::deep_copy(kokkos_space(exec), as_bytes<typename Exec::memory_space>(to, count),
+                    as_bytes<Kokkos::HostSpace>(from, count));
+  fence(exec, "spalier::write_from_host");
+}
+
 template <class T, class Exec>
 Array<T> allocate_zeros(const char* label, const Exec& exec, std::int64_t count) {
   Array<T> array = allocate<T>(label, exec, count);

@@ -44,8 +44,8 @@ class PreparedHandle
   ///
   /// `source` is a matrix that is stored like the one given to `prepare`, without adaptors, or just
   /// the View of its values. With a matrix, the call checks the pattern and waits. With a View it
-  /// does not check the pattern. A PreparedTriangle then still waits, but a PreparedMatrix only if
-  /// it narrows the values or adds up repeats, to check their range.
+  /// does not check the pattern. A PreparedTriangle or a Preconditioner then still waits, but a
+  /// PreparedMatrix only if it narrows the values or adds up repeats, to check their range.
   ///
   /// Throws `invalid_size`, `invalid_pattern`, `overflow` or `singular` before it changes a value,
   /// and `invalid_value` if the object is empty.

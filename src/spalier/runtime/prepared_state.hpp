@@ -3,13 +3,16 @@
 //
 //   Exec, Value, Index        its types
 //   Copy                      the matrix or its transpose in some layout; see below
-//   offers                    the Operation whose algorithms `prepare` may name
+//   Settings                  what `prepare` takes: Options, or a struct derived from it
+//   offers(settings)          the Operation whose algorithms `prepare` may name
+//   is_one_copy               whether a Copy holds the transpose too
 //   update_waits              whether an update from a View of values ends with a fence
-//   check(call, adaptors)     throws for adaptors that it cannot take
+//   check(call, shape, adaptors, settings)
+//                             throws for what it cannot take whatever the arrays hold
 //   needs_copies(source)      false for a source that is too empty to lay out
 //   without_copies            what describe() then says
 //   describe_shape(state)     the start of describe()
-//   replayed(call, exec, a, request, adaptors), replay_command(replayed, columns)
+//   replayed(call, exec, a, request, adaptors), replay_command(state, columns)
 //                             how SPALIER_LOG=bench names the matrix and the call
 //
 // A Copy has:
@@ -19,6 +22,8 @@
 //   check_values(call, exec, stored, values)
 //                             throws for values that it cannot take
 //   fill(exec, values)        overwrites the values, and changes no address
+//   update(call, exec, values)
+//                             with is_one_copy, does both in their place
 //   bytes(), describe()
 #pragma once
 
@@ -74,14 +79,15 @@ struct PreparedSetup {
   using Exec = typename Method::Exec;
   using Matrix = MatrixRef<Source, typename Method::Index>;
   using State = PreparedState<Method>;
+  using Settings = typename Method::Settings;
 
   /// Does all that the public `prepare` does. Waits.
   static std::shared_ptr<State> prepare(const Exec& exec, const Matrix& a, const Adaptors& adaptors,
-                                        const Options& options);
+                                        const Settings& options);
   /// Builds the copies of a matrix whose pattern has been checked. Waits.
   static std::shared_ptr<State> build(const Call& call, const Exec& exec, const Matrix& a,
                                       const SourceRecord& source, const Request& request,
-                                      const Options& options);
+                                      const Settings& options);
   /// Checks the pattern, and takes the values. Waits.
   static void update(const Call& call, const Exec& exec, State& state, const Matrix& a);
   /// Takes the values, of which the caller has checked the number.
@@ -91,19 +97,19 @@ struct PreparedSetup {
 
 template <class Method, class Source>
 auto PreparedSetup<Method, Source>::prepare(const Exec& exec, const Matrix& a,
-                                            const Adaptors& adaptors, const Options& options)
+                                            const Adaptors& adaptors, const Settings& options)
     -> std::shared_ptr<State> {
   const Call call("prepare", options);
   check_columns(call, options);
-  Method::check(call, adaptors);
-  const Request request = resolve(call, options, facts_of<Exec>(), Method::offers);
+  Method::check(call, a, adaptors, options);
+  const Request request = resolve(call, options, facts_of<Exec>(), Method::offers(options));
   const SourceRecord source = SourceRecord::of(call, exec, a, adaptors);
   auto state = build(call, exec, a, source, request, options);
   call.replay([&] {
     state->replayed[0] = Method::replayed(call, exec, a, request, adaptors);
     if (options.with_transpose)
       state->replayed[1] = Method::replayed(call, exec, a, request, adaptors.transposed());
-    return Method::replay_command(state->replayed[0], options.columns);
+    return Method::replay_command(*state, options.columns);
   });
   call.trace([&] { return join(a.describe(adaptors.op), "; gives ", state->describe()); });
   return state;
@@ -112,10 +118,12 @@ auto PreparedSetup<Method, Source>::prepare(const Exec& exec, const Matrix& a,
 template <class Method, class Source>
 auto PreparedSetup<Method, Source>::build(const Call& call, const Exec& exec, const Matrix& a,
                                           const SourceRecord& source, const Request& request,
-                                          const Options& options) -> std::shared_ptr<State> {
+                                          const Settings& options) -> std::shared_ptr<State> {
   auto state = std::make_shared<State>(State{source, options.with_transpose, options.reproducible});
   for (const CopyOf which : {CopyOf::matrix, CopyOf::transpose}) {
-    if (Method::needs_copies(source) && (which == CopyOf::matrix || options.with_transpose))
+    const bool is_wanted =
+        which == CopyOf::matrix || (options.with_transpose && !Method::is_one_copy);
+    if (is_wanted && Method::needs_copies(source))
       state->copies.emplace_back(call, exec, a, source, which, request, options);
   }
   fence(exec, "spalier::prepare");
@@ -134,13 +142,17 @@ template <class Method, class Source>
 void PreparedSetup<Method, Source>::update(const Call& call, const Exec& exec, State& state,
                                            const StridedMatrix<const Source>& values) {
   const MatrixShape& stored = state.source.stored;
-  if (!state.copies.empty()) state.copies[0].check_values(call, exec, stored, values);
+  if constexpr (Method::is_one_copy) {
+    state.copies[0].update(call, exec, values);
+  } else if (!state.copies.empty()) {
+    state.copies[0].check_values(call, exec, stored, values);
+    for (auto& copy : state.copies) copy.fill(exec, values);
+  }
   call.trace([&] {
     return join("values ", stored.nnz, " of ", name_of(kind_of<Source>), "; into ",
                 state.describe());
   });
-  call.replay([&] { return Method::replay_command(state.replayed[0], 1); });
-  for (auto& copy : state.copies) copy.fill(exec, values);
+  call.replay([&] { return Method::replay_command(state, 1); });
   if (Method::update_waits) fence(exec, "spalier::update_values");
 }
 

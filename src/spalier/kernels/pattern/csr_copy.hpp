@@ -19,12 +19,13 @@ class CsrCopy {
     const Merge<Exec, Index> merge(exec, mapped);
     offsets_ = PositionArray("spalier::csr_copy::offsets", exec, rows_ + 1,
                              max(merge.distinct(), max_index<Index>));
-    indices_ = allocate<Index>("spalier::csr_copy::indices", exec, merge.distinct());
+    entries_ = merge.distinct();
+    indices_ = allocate<Index>("spalier::csr_copy::indices", exec, entries_);
     first_repeats_ = merge.write(exec, offsets_.writer(), indices_.data());
     fence(exec, "spalier::csr_copy");
   }
 
-  std::int64_t value_count() const { return indices_.size(); }
+  std::int64_t value_count() const { return entries_; }
   /// The number of entries before repeats are merged.
   std::int64_t terms() const { return terms_; }
   std::int64_t bytes() const {
@@ -50,6 +51,12 @@ class CsrCopy {
                 value_count(), stored, terms_);
   }
 
+  /// Keeps only what refilling the values needs. No kernel may still be reading the pattern.
+  void drop_pattern() {
+    offsets_ = {};
+    indices_ = {};
+  }
+
   /// Gives the columns the numbers that they have among `names`, which holds them all and rises.
   template <class Exec>
   void renumber_columns(const Exec& exec, const Array<Index>& names) {
@@ -67,6 +74,7 @@ class CsrCopy {
   std::int64_t rows_;
   std::int64_t cols_;
   std::int64_t terms_;
+  std::int64_t entries_;
   PositionArray offsets_;
   Array<Index> indices_;
   PositionArray first_repeats_;

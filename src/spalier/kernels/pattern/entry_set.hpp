@@ -3,7 +3,7 @@
 // rank dictionary.
 #pragma once
 
-#include <spalier/core/array.hpp>
+#include <spalier/formats/positions.hpp>
 #include <spalier/portable/bits.hpp>
 #include <spalier/portable/memory.hpp>
 #include <spalier/portable/scan.hpp>
@@ -23,6 +23,24 @@ struct alignas(16) EntryWord {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t rank(std::int64_t entry) const {
     return members_before + count_bits(bits & ((std::uint64_t{1} << (entry % entries)) - 1));
   }
+};
+
+/// Where each row's members begin among all members.
+struct MemberOffsets {
+  Positions of_pattern;
+  const EntryWord* words;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t operator[](std::int64_t row) const {
+    const std::int64_t entry = of_pattern[row];
+    return words[entry / EntryWord::entries].rank(entry);
+  }
+};
+
+struct RankOffsets {
+  MemberOffsets from;
+  PositionWriter to;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const { to.set(row, from[row]); }
 };
 
 struct PackMarks {

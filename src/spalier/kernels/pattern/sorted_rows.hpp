@@ -40,6 +40,10 @@ class SortedRows {
     fence(exec, "spalier::renumber");
   }
 
+  void drop_pattern() {
+    if (copy_) copy_->drop_pattern();
+  }
+
   bool is_source() const { return !copy_; }
 
   /// The sorted pattern. `a` must be stored like the source.

@@ -41,6 +41,10 @@ class SortedSource {
   SortedSource(const Call& call, const Exec& exec, const PatternRef<Index>& a,
                const Adaptors& adaptors, EmptyRows empty_rows = EmptyRows::listed);
 
+  /// The same for a matrix that has been checked.
+  SortedSource(const Exec& exec, const PatternRef<Index>& a, const PatternFacts& facts,
+               const Adaptors& adaptors, EmptyRows empty_rows);
+
   /// Row i of the result has, as its columns, the places in `list` that hold i. The list counts
   /// from 0, and its numbers are below `size`. Waits.
   static SortedSource inverse_of(const Call& call, const Exec& exec, const Index* list,
@@ -62,11 +66,25 @@ class SortedSource {
   template <class Value>
   SortedValues<Value> values(const Call& call, const Exec& exec,
                              const MatrixRef<Value, Index>& a) const {
-    if (rows_->is_source() && !(is_complex<Value> && conjugate_)) return {a.values};
+    return values_of<Value>(call, exec, a.value_array());
+  }
+
+  /// The same from any array of values that is stored like the source's.
+  template <class Value, class Source>
+  SortedValues<Value> values_of(const Call& call, const Exec& exec,
+                                const StridedMatrix<const Source>& array) const {
+    if constexpr (std::is_same_v<Value, Source>) {
+      if (rows_->is_source() && !(is_complex<Value> && conjugate_)) return {array.data};
+    }
     const auto copy = allocate<Value>("spalier::sorted::values", exec, pattern_.nnz);
-    write_values(call, exec, a, copy.data());
+    rows_->gather(call, exec, array, conjugate_, pattern_.nnz, copy.data());
     return {copy.data(), copy};
   }
+
+  /// Frees pattern()'s arrays, which no kernel may still be reading. Values can still be sorted.
+  void drop_pattern() { rows_->drop_pattern(); }
+
+  std::int64_t bytes() const { return rows_->bytes() + names_.bytes(); }
 
  private:
   std::optional<SortedRows<Index>> rows_;
@@ -80,8 +98,13 @@ template <class Exec, class Index>
 SortedSource<Exec, Index>::SortedSource(const Call& call, const Exec& exec,
                                         const PatternRef<Index>& a, const Adaptors& adaptors,
                                         EmptyRows empty_rows)
+    : SortedSource(exec, a, PatternCheck<Exec, Index>::run(call, exec, a), adaptors, empty_rows) {}
+
+template <class Exec, class Index>
+SortedSource<Exec, Index>::SortedSource(const Exec& exec, const PatternRef<Index>& a,
+                                        const PatternFacts& facts, const Adaptors& adaptors,
+                                        EmptyRows empty_rows)
     : conjugate_(adaptors.op.conjugate) {
-  const PatternFacts facts = PatternCheck<Exec, Index>::run(call, exec, a);
   lists_all_ = empty_rows == EmptyRows::listed || adaptors.has_unit_diagonal() ||
                SortedRows<Index>::suits(a, facts, adaptors) ||
                !is_hypersparse(adaptors.op.transpose ? a.cols : a.rows, facts.entries);

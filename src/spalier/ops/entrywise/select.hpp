@@ -32,17 +32,6 @@ struct MarkKept {
   }
 };
 
-struct RankOffsets {
-  Positions from;
-  const EntryWord* words;
-  PositionWriter to;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    const std::int64_t entry = from[row];
-    to.set(row, words[entry / EntryWord::entries].rank(entry));
-  }
-};
-
 template <class Value, class Index>
 struct CopyKept {
   CsrPattern<Index> a;
@@ -71,7 +60,7 @@ auto keep_entries(const MatrixCall<Exec, Value, Index>& c, const Exec& exec, con
   });
   const CsrArrays<Value, Index> to = result.allocate(kept.size());
   for_each("spalier::select::offsets", exec, a.rows + 1,
-           RankOffsets{a.offsets, kept.words(), to.offsets});
+           RankOffsets{{a.offsets, kept.words()}, to.offsets});
   kept.for_each_member(
       "spalier::select::copy", exec,
       CopyKept<Value, Index>{a, values.data, to.offsets.base, to.indices, to.values});

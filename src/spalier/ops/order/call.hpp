@@ -55,23 +55,22 @@ template <class Exec, class Index>
 struct Orders {
   static void color(const Exec& exec, const PatternRef<Index>& a, const Adaptors& adaptors,
                     const ColoringArrays<Index>& result, const Options& options);
+  /// The same within another call, for a square matrix.
+  static void color_unlogged(const Call& call, const Exec& exec, const PatternRef<Index>& a,
+                             const Adaptors& adaptors, const ColoringArrays<Index>& result);
   static void rcm(const Exec& exec, const PatternRef<Index>& a, const Adaptors& adaptors,
                   const AllocateIndices<Index>& permutation, const Options& options);
 
  private:
   /// `op` names the call in spalier-bench.
-  static SortedSource<Exec, Index> checked_graph(const Call& call, const Exec& exec,
-                                                 const PatternRef<Index>& a,
-                                                 const Adaptors& adaptors, const Options& options,
-                                                 const char* op);
+  static void check_and_log(const Call& call, const Exec& exec, const PatternRef<Index>& a,
+                            const Adaptors& adaptors, const Options& options, const char* op);
 };
 
 template <class Exec, class Index>
-SortedSource<Exec, Index> Orders<Exec, Index>::checked_graph(const Call& call, const Exec& exec,
-                                                             const PatternRef<Index>& a,
-                                                             const Adaptors& adaptors,
-                                                             const Options& options,
-                                                             const char* op) {
+void Orders<Exec, Index>::check_and_log(const Call& call, const Exec& exec,
+                                        const PatternRef<Index>& a, const Adaptors& adaptors,
+                                        const Options& options, const char* op) {
   check_native_only(call, options);
   const std::int64_t rows = adaptors.rows_of(a);
   const std::int64_t cols = adaptors.cols_of(a);
@@ -85,7 +84,6 @@ SortedSource<Exec, Index> Orders<Exec, Index>::checked_graph(const Call& call, c
     return join(adaptors.op.name(), " with A ", a.describe_format(), " ", a.rows, " x ", a.cols,
                 ", ", a.nnz, " entries; on ", Exec::name(), ": native");
   });
-  return graph_of(call, exec, a, adaptors);
 }
 
 template <class Exec, class Index>
@@ -93,7 +91,15 @@ void Orders<Exec, Index>::color(const Exec& exec, const PatternRef<Index>& a,
                                 const Adaptors& adaptors, const ColoringArrays<Index>& result,
                                 const Options& options) {
   const Call call("graph_color", options);
-  const auto graph = checked_graph(call, exec, a, adaptors, options, "color");
+  check_and_log(call, exec, a, adaptors, options, "color");
+  color_unlogged(call, exec, a, adaptors, result);
+}
+
+template <class Exec, class Index>
+void Orders<Exec, Index>::color_unlogged(const Call& call, const Exec& exec,
+                                         const PatternRef<Index>& a, const Adaptors& adaptors,
+                                         const ColoringArrays<Index>& result) {
+  const auto graph = graph_of(call, exec, a, adaptors);
   const std::int64_t rows = graph.pattern().rows;
   Index* const colors = result.colors(rows);
   if constexpr (is_cpu<Exec>) {
@@ -123,7 +129,8 @@ void Orders<Exec, Index>::rcm(const Exec& exec, const PatternRef<Index>& a,
                               const Adaptors& adaptors, const AllocateIndices<Index>& permutation,
                               const Options& options) {
   const Call call("rcm", options);
-  const auto source = checked_graph(call, exec, a, adaptors, options, "rcm");
+  check_and_log(call, exec, a, adaptors, options, "rcm");
+  const auto source = graph_of(call, exec, a, adaptors);
   CsrPattern<Index> graph = source.pattern();
   if (graph.rows == 0) return;
   Array<unsigned char> offsets;
@@ -139,10 +146,7 @@ void Orders<Exec, Index>::rcm(const Exec& exec, const PatternRef<Index>& a,
     graph.indices = indices.data();
   }
   const Array<Index> order = CuthillMcKee<Index>(graph).reversed_order();
-  Kokkos::deep_copy(kokkos_space(exec),
-                    as_bytes<typename Exec::memory_space>(permutation(graph.rows), graph.rows),
-                    as_bytes<Kokkos::HostSpace, const Index>(order.data(), graph.rows));
-  fence(exec, "spalier::rcm");
+  write_from_host(exec, order.data(), permutation(graph.rows), graph.rows);
 }
 
 /// How graph_color fills a Coloring.

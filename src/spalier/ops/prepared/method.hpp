@@ -12,12 +12,15 @@ struct Method {
   using Value = ValueType;
   using Index = IndexType;
   using Copy = PreparedCopy<Exec, Value, Index>;
+  using Settings = Options;
 
-  static constexpr Operation offers = operation;
+  static constexpr bool is_one_copy = false;
   static constexpr bool update_waits = false;
   static constexpr const char* without_copies = "native, scaling y only";
 
-  static void check(const Call& /*call*/, const Adaptors& /*adaptors*/) {}
+  static const Operation& offers(const Options& /*options*/) { return operation; }
+  static void check(const Call& /*call*/, const MatrixShape& /*a*/, const Adaptors& /*adaptors*/,
+                    const Options& /*options*/) {}
   static bool needs_copies(const SourceRecord& source) { return source.facts.entries > 0; }
 
   static std::string describe_shape(const PreparedState<Method>& p) {
@@ -32,8 +35,8 @@ struct Method {
     return detail::replayed(call, exec, a, request, adaptors.op);
   }
 
-  static std::string replay_command(const ReplayedMatrix& a, int columns) {
-    return product_command(columns > 1 ? "spmm" : "spmv", a, {},
+  static std::string replay_command(const PreparedState<Method>& p, int columns) {
+    return product_command(columns > 1 ? "spmm" : "spmv", p.replayed[0], {},
                            {kind_of<SumOf<Value>>, columns > 1 ? columns : 0});
   }
 };

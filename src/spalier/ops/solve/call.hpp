@@ -63,7 +63,7 @@ void Solve<Exec, Value, Index, Ops>::plain(const Call& call, const Exec& exec,
                                            const MatrixRef<Value, Index>& a,
                                            const Adaptors& adaptors, Sides sides, const Ops& given,
                                            const Options& options) {
-  Solver::check(call, adaptors);
+  Solver::check(call, a, adaptors, options);
   const Ops ops = normalise(call, sides, min(a.rows, a.cols), given);
   if (a.overlaps(ops.x.footprint()))
     call.fail(ErrorCode::invalid_value, sides.x_letter(),

@@ -12,13 +12,17 @@ struct Method {
   using Value = ValueType;
   using Index = IndexType;
   using Copy = TriangleCopy<Exec, Value, Index>;
+  using Settings = Options;
 
-  static constexpr Operation offers = operation;
+  static constexpr bool is_one_copy = false;
   static constexpr bool update_waits = true;
   static constexpr const char* without_copies = "native, nothing to solve";
 
+  static const Operation& offers(const Options& /*options*/) { return operation; }
+
   /// Throws `invalid_value` for a triangle that cannot be solved whatever its values.
-  static void check(const Call& call, const Adaptors& adaptors) {
+  static void check(const Call& call, const MatrixShape& /*a*/, const Adaptors& adaptors,
+                    const Options& /*options*/) {
     if (adaptors.triangle->diagonal != Diagonal::none) return;
     call.fail(ErrorCode::invalid_value,
               "a triangle with Diagonal::none has no pivots (expected stored or unit)");
@@ -39,8 +43,8 @@ struct Method {
     return {save_matrix(call, exec, a, adaptors, a.value_array()), {}, {}, {}, request.native};
   }
 
-  static std::string replay_command(const ReplayedMatrix& t, int columns) {
-    return solve_command(t, {{}, columns > 1 ? columns : 0});
+  static std::string replay_command(const PreparedState<Method>& p, int columns) {
+    return solve_command(p.replayed[0], {{}, columns > 1 ? columns : 0});
   }
 };
 

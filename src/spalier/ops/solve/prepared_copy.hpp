@@ -85,7 +85,7 @@ class TriangleCopy {
     trace([&] {
       return join("native, ", layout_.algorithm().name, request_.explain(refusal_of<Ops>()));
     });
-    layout_.solve(exec, values_.data(), ops);
+    Substitution<Exec, Value, Index, Ops>::run(exec, layout_, values_.data(), ops);
   }
 
  private:

@@ -49,6 +49,12 @@ class TriangleLayout {
                layout_);
   }
 
+  /// Calls work(the layout), for other kernels on the same storage.
+  template <class Work>
+  void visit(const Work& work) const {
+    std::visit(work, layout_);
+  }
+
  private:
   struct Scratch {
     Workspace workspace;
@@ -137,10 +143,28 @@ std::string TriangleLayout<Exec, Index>::describe() const {
               reason_);
 }
 
+/// TriangleLayout::solve, in a form that the library can hold for all who call it.
+template <class Exec, class Value, class Index, class Ops = SolveOperands<Value>>
+struct Substitution {
+  static void run(const Exec& exec, const TriangleLayout<Exec, Index>& layout, const Value* values,
+                  const Ops& ops);
+};
+
+template <class Exec, class Value, class Index, class Ops>
+void Substitution<Exec, Value, Index, Ops>::run(const Exec& exec,
+                                                const TriangleLayout<Exec, Index>& layout,
+                                                const Value* values, const Ops& ops) {
+  layout.solve(exec, values, ops);
+}
+
 }  // namespace spalier::detail::solve
 
 namespace spalier::detail {
 #define SPALIER_INSTANCES_OF_TRIANGLE_LAYOUT(linkage, Exec, Index) \
   linkage template class solve::TriangleLayout<Exec, Index>;
 SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_TRIANGLE_LAYOUT, extern)
+
+#define SPALIER_INSTANCES_OF_SUBSTITUTION(linkage, Exec, Value, Index) \
+  linkage template struct solve::Substitution<Exec, Value, Index>;
+SPALIER_FOR_EACH_PRECOMPILED_TYPE(SPALIER_INSTANCES_OF_SUBSTITUTION, extern)
 }  // namespace spalier::detail

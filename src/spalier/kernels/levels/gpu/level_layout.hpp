@@ -23,6 +23,7 @@ class LevelLayout {
   }
 
   std::int64_t levels() const { return levels_; }
+  std::int64_t tasks() const { return tasks_.size(); }
   std::int64_t jobs() const { return jobs_; }
   /// A host array of where each level's tasks begin, and the last level's end. Null if groups may
   /// wait.
@@ -133,12 +134,12 @@ std::pair<RowRecord*, RowRecord*> LevelLayout<Exec, Index>::sort_rows(const Exec
 template <class Exec, class Index>
 std::int64_t LevelLayout<Exec, Index>::cut_tasks(const Exec& exec, const TrianglePattern<Index>& t,
                                                  const Runs<Exec>& runs) {
-  const std::int64_t tasks = tasks_.size();
-  for_each("spalier::solve::measure_tasks", exec, tasks,
+  const std::int64_t count = tasks_.size();
+  for_each("spalier::solve::measure_tasks", exec, count,
            MeasureTasks<Exec, Index>{t, runs, rows_.data(), tasks_.data()});
   using Place = PlaceTasks<Exec>;
-  const auto total = scan("spalier::solve::place_tasks", exec, tasks,
-                          Place{tasks, tasks_.data(), job_tasks_.data()});
+  const auto total = scan("spalier::solve::place_tasks", exec, count,
+                          Place{count, tasks_.data(), job_tasks_.data()});
   jobs_ = total[Place::weight] / job_weight<Exec> + 1;
   return total[Place::entries];
 }

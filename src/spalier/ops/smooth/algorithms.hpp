@@ -1,0 +1,23 @@
+// The algorithms of the smoothers. Jacobi and Chebyshev run on a layout of SpMV, and Gauss-Seidel
+// takes the names of the solves: in colored order, a colour stands for a level.
+#pragma once
+
+#include <spalier/ops/solve/algorithms.hpp>
+#include <spalier/ops/spmv/algorithms.hpp>
+
+namespace spalier::detail::smooth {
+
+namespace algorithms {
+using detail::algorithms::automatic;
+
+inline constexpr Algorithm of_products[] = {
+    spmv::algorithms::row_groups, spmv::algorithms::sliced,  spmv::algorithms::tiled,
+    spmv::algorithms::binned,     spmv::algorithms::bundled, spmv::algorithms::cpu_rows,
+    spmv::algorithms::cpu_sliced};
+}  // namespace algorithms
+
+inline constexpr Operation polynomial_operation{
+    algorithms::of_products, {}, Algorithm::Takes::a_prepared_matrix};
+inline constexpr Operation sweep_operation{solve::algorithms::table};
+
+}  // namespace spalier::detail::smooth

@@ -1,0 +1,51 @@
+// The one form that every method takes inside the library, and how ranks take part in it.
+#pragma once
+
+#include <spalier/core/call.hpp>
+#include <spalier/core/numbers.hpp>
+#include <spalier/kernels/rows/step_weights.hpp>
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace spalier::detail::smooth {
+
+/// For a matrix that is one rank's rows of a larger one. Every rank calls each function equally
+/// often, also one without rows. Work on the instance may still be running when they are called.
+struct Ranks {
+  /// Fills the ghost entries of a contiguous vector, which has an entry for each column. It is
+  /// called between two steps or sweeps, before a residual, and in the eigenvalue's estimate.
+  std::function<void(void* vector, ValueKind kind)> exchange;
+  /// Replaces each number on the host by its sum over the ranks.
+  std::function<void(double* numbers, int count)> sum;
+  std::function<double(double number)> max;
+};
+
+struct Recipe {
+  enum class Kind { jacobi, chebyshev, gauss_seidel };
+
+  Kind kind = Kind::jacobi;
+  int steps = 1;  ///< the sweeps, or the degree
+  double damping = 1;
+  bool l1 = false;
+  double ratio = 1;
+  double largest = 0;
+  bool forward = false;
+  bool backward = false;
+  bool colored = false;
+  std::optional<Ranks> ranks = {};
+
+  /// Throws `invalid_value` for a member that is out of range.
+  void check(const Call& call) const;
+
+  const char* name() const;
+  std::string describe() const;
+  /// The options of `spalier-bench smooth` that choose it.
+  std::string bench_options() const;
+
+  /// The weights of each step of Chebyshev, for that largest eigenvalue; or of all steps of Jacobi.
+  std::vector<StepWeights> weights(double largest_eigenvalue) const;
+};
+
+}  // namespace spalier::detail::smooth
