@@ -63,16 +63,28 @@ if(takes_gcc_flags_for_a_cpu)
   set_tests_properties(growth PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1 COST 40)
 endif()
 
-get_property(operations GLOBAL PROPERTY spalier_harnesses)
-foreach(operation IN LISTS operations)
-  string(APPEND includes "#include \"${operation}/typed_harness.hpp\"\n")
-  string(APPEND calls "  name_kernels<${operation}_tests::Harness, ${operation}_tests::TypedHarness>();\n")
-endforeach()
+# spalier_every_kernel(<file> <space> <its header> <gnu::used|maybe_unused> <"value, index, offset">...): writes a
+# source that instantiates each operation's harness for those types. With gnu::used, it compiles them to code too.
+function(spalier_every_kernel file space header attribute)
+  get_property(operations GLOBAL PROPERTY spalier_harnesses)
+  set(includes "")
+  set(harnesses "")
+  set(calls "")
+  foreach(operation IN LISTS operations)
+    string(APPEND includes "#include \"${operation}/typed_harness.hpp\"\n")
+    string(APPEND harnesses "  Combination<${operation}_tests::Harness, ${operation}_tests::TypedHarness, "
+                            "Value, Value, Value, Value, Index, Offset>::template add_on<${space}>(\"\");\n")
+  endforeach()
+  foreach(types IN LISTS ARGN)
+    string(APPEND calls "  name_kernels<${types}>();\n")
+  endforeach()
+  configure_file(every_kernel.cpp.in ${file} @ONLY)
+endfunction()
 
 if(Kokkos_ENABLE_HIP)
   # What scripts/check-hip builds in a fraction of the time that all tests take: every kernel in
   # double and in complex double, and the files that no build for a CPU has.
-  configure_file(complex_kernels.cpp.in complex_kernels.cpp @ONLY)
+  spalier_every_kernel(complex_kernels.cpp DefaultExec support/device.hpp gnu::used "${cdouble}, int, std::size_t")
   add_executable(spalier-hip-sample EXCLUDE_FROM_ALL)
   spalier_sources(spalier-hip-sample calls every_call.cpp ${for_this_device})
   spalier_sources(spalier-hip-sample complex ${CMAKE_CURRENT_BINARY_DIR}/complex_kernels.cpp)
@@ -86,6 +98,8 @@ if(Kokkos_ENABLE_HIP)
 endif()
 
 if(Kokkos_ENABLE_SERIAL AND NOT on_a_gpu)
-  configure_file(warp_kernels.cpp.in warp_kernels.cpp @ONLY)
+  # Floats have the most values in a tile, and complex doubles with wide indices the most scratch.
+  spalier_every_kernel(warp_kernels.cpp Warp contracts/warp.hpp maybe_unused
+                       "float, int, int" "${cdouble}, std::int64_t, std::int64_t")
   spalier_own_program(cards cards_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/warp_kernels.cpp)
 endif()

@@ -1,5 +1,5 @@
 // Every lane-group kernel's launch against each NVIDIA card, without a GPU. A file that CMake
-// writes from warp_kernels.cpp.in has each operation's harness note its kernels.
+// writes from every_kernel.cpp.in has each operation's harness note its kernels.
 #include "support/cards.hpp"
 #include "warp.hpp"
 

@@ -6,6 +6,7 @@
 #include "support/device_formats.hpp"
 #include "support/device_image.hpp"
 #include "support/guarded.hpp"
+#include "support/plain_or_prepared.hpp"
 #include "support/typed_harness.hpp"
 
 #include <spalier/spsm.hpp>
@@ -16,19 +17,13 @@ namespace spalier::test::solve_tests {
 template <class Exec, class Value, class X, class Index, class Offset>
 class TypedSolver final : public Solver {
   using Formats = OnDevice<Exec, Value, Index, Offset>;
+  using Prepared = PreparedTriangle<Value, Index, Exec>;
 
  public:
   TypedSolver(const HostStored& a, const Selection& selection, const Method& method, Base base)
-      : is_prepared_(method.prepared),
-        options_(method.options()),
+      : options_(method.options()),
         selection_(selection),
-        stored_(a),
-        base_(base),
-        order_(promised_order(a, base)),
-        a_(Formats::load(a, base, order_)) {
-    if (is_prepared_)
-      std::visit([&](const auto& m) { prepared_ = prepare(exec_, triangle_of(m), options_); }, a_);
-  }
+        a_(a, method, base, [this](const auto& m) { return this->triangle_of(m); }) {}
 
   Solved solve(const SolveCall& call) override {
     const DeviceImage<Exec, X> b(call.b);
@@ -46,17 +41,16 @@ class TypedSolver final : public Solver {
     };
     Solved solved;
     try {
-      if (is_prepared_) {
-        with_alpha<true>(call, [&](const auto& alpha) { run(adapted(prepared_, call.op), alpha); });
-      } else {
-        std::visit(
-            [&](const auto& m) {
-              const auto t = adapted(triangle_of(m), call.op);
-              constexpr bool is_csr = std::is_same_v<decltype(m), const typename Formats::Csr&>;
-              with_alpha<is_csr>(call, [&](const auto& alpha) { run(t, alpha); });
-            },
-            a_);
-      }
+      a_.visit([&](const auto& m) {
+        using Matrix = std::decay_t<decltype(m)>;
+        if constexpr (std::is_same_v<Matrix, Prepared>) {
+          with_alpha<true>(call, [&](const auto& alpha) { run(adapted(m, call.op), alpha); });
+        } else {
+          const auto t = adapted(triangle_of(m), call.op);
+          constexpr bool is_csr = std::is_same_v<Matrix, typename Formats::Csr>;
+          with_alpha<is_csr>(call, [&](const auto& alpha) { run(t, alpha); });
+        }
+      });
     } catch (const Error& error) {
       solved.error = error;
     }
@@ -65,19 +59,11 @@ class TypedSolver final : public Solver {
   }
 
   void set_values(const Numbers& values, bool check_pattern) override {
-    stored_.values = values;
-    a_ = Formats::load(stored_, base_, order_);
-    if (!is_prepared_) return;
-    std::visit(
-        [&](const auto& m) {
-          check_pattern ? prepared_.update_values(exec_, m)
-                        : prepared_.update_values(exec_, m.values());
-        },
-        a_);
+    a_.set_values(values, check_pattern);
   }
 
-  std::int64_t levels() const override { return prepared_.levels(); }
-  std::string describe() const override { return prepared_.describe(); }
+  std::int64_t levels() const override { return a_.prepared().levels(); }
+  std::string describe() const override { return a_.prepared().describe(); }
 
  private:
   template <class Matrix>
@@ -100,14 +86,9 @@ class TypedSolver final : public Solver {
   }
 
   Exec exec_;
-  bool is_prepared_;
   Options options_;
   Selection selection_;
-  HostStored stored_;
-  Base base_;
-  Order order_;
-  typename Formats::Any a_;
-  PreparedTriangle<Value, Index, Exec> prepared_;
+  PlainOrPrepared<Exec, Value, Index, Offset, Prepared> a_;
 };
 
 template <class Exec, class Value, class X, class Z, class Y, class Index, class Offset>

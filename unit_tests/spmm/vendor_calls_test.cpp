@@ -1,28 +1,16 @@
 // The calls that a vendor must take. Built only with one.
 #include "harness.hpp"
+#include "support/with_a_vendor.hpp"
 
 namespace spalier::test::spmm_tests {
 namespace {
 
-/// The sweeps let a forced vendor refuse any call; these it must take.
-class OrdinaryCalls : public Products {
- protected:
-  void SetUp() override {
-    if (harness().vendor == nullptr || !harness().one_value_type ||
-        !harness().vendor_takes_widths())
-      GTEST_SKIP() << "no vendor takes these types";
-  }
-
-  const HostMatrix pattern_ = with_whole_values(mixed_rows(40, 64));
-};
+class OrdinaryCalls : public WithAVendor<Products> {};
 
 TEST_P(OrdinaryCalls, EachAlgorithmOfTheVendorMultiplies) {
-  for (const Storage& storage :
-       {Storage{Format::csr}, Storage{Format::coo}, Storage{Format::bsr, {2, 2, true}}}) {
-    if (storage.format == Format::bsr && harness().wide_indices) continue;
-    const HostStored stored = store(pattern_, storage);
+  for (const HostStored& stored : ordinary_matrices()) {
     const HostMatrix a = stored.entries();
-    for (const Method& method : plain_methods(storage.format)) {
+    for (const Method& method : plain_methods(stored.format)) {
       if (!method.is_vendor()) continue;
       const auto subject = harness().load(stored, method);
       for (const std::int64_t columns : {8, 64}) {

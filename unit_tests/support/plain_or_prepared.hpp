@@ -1,4 +1,4 @@
-// The sparse operand of SpMV or SpMM on the device: in any format, or prepared from one.
+// The sparse operand of a product or a solve on the device: in any format, or prepared from one.
 #pragma once
 
 #include "device_formats.hpp"
@@ -8,23 +8,31 @@
 
 namespace spalier::test {
 
-template <class Exec, class Value, class Index, class Offset>
+template <class Exec, class Value, class Index, class Offset,
+          class Prepared = PreparedMatrix<Value, Index, Exec>>
 class PlainOrPrepared {
   using Formats = OnDevice<Exec, Value, Index, Offset>;
 
  public:
   /// `applied` is the adaptor that `prepare` gets.
   PlainOrPrepared(const HostStored& a, const Method& method, Base base, Op applied)
+      : PlainOrPrepared(a, method, base, [applied](const auto& m) { return adapted(m, applied); }) {
+  }
+
+  /// `prepare` gets operand_of(matrix).
+  template <class OperandOf>
+  PlainOrPrepared(const HostStored& a, const Method& method, Base base, const OperandOf& operand_of)
       : is_prepared_(method.prepared),
         stored_(a),
         base_(base),
         order_(promised_order(a, base)),
         a_(Formats::load(a, base, order_)) {
     if (!is_prepared_) return;
-    std::visit(
-        [&](const auto& m) { prepared_ = prepare(exec_, adapted(m, applied), method.options()); },
-        a_);
+    std::visit([&](const auto& m) { prepared_ = prepare(exec_, operand_of(m), method.options()); },
+               a_);
   }
+
+  const Prepared& prepared() const { return prepared_; }
 
   /// Calls use(matrix).
   template <class Use>
@@ -53,7 +61,7 @@ class PlainOrPrepared {
   Base base_;
   Order order_;
   typename Formats::Any a_;
-  PreparedMatrix<Value, Index, Exec> prepared_;
+  Prepared prepared_;
 };
 
 }  // namespace spalier::test
