@@ -1,5 +1,9 @@
 #include "driver/arguments.hpp"
 
+#include "driver/contender.hpp"
+
+#include <spalier/runtime/request.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -78,6 +82,29 @@ std::vector<Case> cases_of(const CommandLine& line) {
     if (line.value_of("--indices") == "64") one.name += ", 64-bit indices";
   }
   return cases;
+}
+
+void check_block(const Arguments& arguments) {
+  const auto has_blocks = [](const Case& one) {
+    return one.op == "to-bsr" || one.form.rfind("bsr", 0) == 0;
+  };
+  if (arguments.block == 0 ||
+      std::any_of(arguments.cases.begin(), arguments.cases.end(), has_blocks))
+    return;
+  throw std::invalid_argument(arguments.operation().form_option.empty()
+                                  ? "--block needs --op=to-bsr"
+                                  : "--block needs --format=bsr or --format=bsr-by-columns");
+}
+
+/// The option is for Spalier's own kernels, so a vendor's names are unknown to it.
+void check_algorithm(const Arguments& arguments) {
+  if (arguments.algorithm.empty()) return;
+  Option option{"--algorithm", "NAME", ""};
+  for (const detail::Algorithm& algorithm : arguments.operation().algorithms->native) {
+    if (detail::is_cpu<Exec> || !algorithm.needs_cpu()) option.choices.emplace_back(algorithm.name);
+  }
+  const std::string objection = objection_to(option, arguments.algorithm);
+  if (!objection.empty()) throw std::invalid_argument("--algorithm: " + objection);
 }
 
 std::string variant_of(const CommandLine& line) {
@@ -202,6 +229,8 @@ Arguments arguments_of(const CommandLine& line) {
   arguments.bandwidth = number_of(line, "--bandwidth");
   arguments.variant = variant_of(line);
   arguments.type_for(false);
+  check_block(arguments);
+  check_algorithm(arguments);
   find_problems(arguments);
   settle_outputs(arguments);
   return arguments;

@@ -5,6 +5,10 @@
 
 #include <map>
 
+namespace spalier::detail {
+struct Operation;
+}  // namespace spalier::detail
+
 namespace spalier::bench {
 
 struct Result;
@@ -25,6 +29,8 @@ struct Operation {
   bool takes_repeated_matrices = true;
   /// Whether the sets must have matrices whose squares fit the memory.
   bool squares_matrices = false;
+  /// The library's table of the names that --algorithm takes, if the operation has that option.
+  const detail::Operation* algorithms = nullptr;
 };
 
 /// An object of this type at namespace scope adds an operation to the program.

@@ -4,6 +4,8 @@
 #include "driver/in_format.hpp"
 #include "sddmm/operands.hpp"
 
+#include <spalier/ops/sddmm/algorithms.hpp>
+
 namespace spalier::bench {
 namespace {
 
@@ -89,6 +91,7 @@ Operation sddmm_operation() {
                        layout_option("X and the transpose of Y", "rows"),
                        batch_option(),
                        algorithm_option("call")};
+  operation.algorithms = &detail::sddmm::operation;
   operation.form_option = "--format";
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_sddmm<Value>;
   SPALIER_BENCH_SDDMM_TYPES(ADD)

@@ -4,6 +4,8 @@
 #include "solve/residual.hpp"
 #include "solve/triangle.hpp"
 
+#include <spalier/ops/solve/algorithms.hpp>
+
 namespace spalier::bench {
 namespace {
 
@@ -118,6 +120,7 @@ Operation spsv_operation() {
       {"--triangle", "NAME,...", "The side of the matrix that T is.", "lower", {"lower", "upper"}},
       values_option(),
       algorithm_option("prepared triangle")};
+  operation.algorithms = &detail::solve::operation;
   operation.form_option = "--triangle";
   operation.takes_repeated_matrices = false;
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_solve<Value>;

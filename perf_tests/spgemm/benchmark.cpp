@@ -6,6 +6,8 @@
 #include "driver/trial.hpp"
 #include "spgemm/runners.hpp"
 
+#include <spalier/ops/spgemm/algorithms.hpp>
+
 #include <limits>
 
 namespace spalier::bench {
@@ -190,6 +192,7 @@ Operation spgemm_operation() {
       {"--times", "MATRIX", "Multiply each matrix by this one, in the place of --op."},
       values_option(),
       algorithm_option("calls")};
+  operation.algorithms = &detail::spgemm::operation;
   operation.squares_matrices = true;
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_spgemm<Value>;
   SPALIER_BENCH_SPGEMM_TYPES(ADD)

@@ -6,6 +6,8 @@
 #include "spmm/operands.hpp"
 #include "spmv/operands.hpp"
 
+#include <spalier/ops/prepared/algorithms.hpp>
+
 namespace spalier::bench {
 namespace {
 
@@ -131,6 +133,7 @@ Operation spmm_operation() {
       batch_option(),
       values_option(),
       algorithm_option("prepared matrix, or its plain call on a batch")};
+  operation.algorithms = &detail::prepared::operation;
   operation.form_option = "--format";
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_spmm<Value>;
   SPALIER_BENCH_SPMM_TYPES(ADD)

@@ -2,6 +2,8 @@
 #include "driver/rounding.hpp"
 #include "spmv/operands.hpp"
 
+#include <spalier/ops/prepared/algorithms.hpp>
+
 namespace spalier::bench {
 namespace {
 
@@ -95,6 +97,7 @@ Operation spmv_operation() {
       values_option(),
       algorithm_option("prepared matrix"),
       {"--narrow", "", "Also time prepare<float>, with vectors in double."}};
+  operation.algorithms = &detail::prepared::operation;
   operation.form_option = "--format";
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_spmv<Value>;
   SPALIER_BENCH_SPMV_TYPES(ADD)

@@ -18,7 +18,13 @@ spalier_bench_test(help 0 "Usage: spalier-bench.*spmv .*MATRIX is one of" --help
 spalier_bench_test(bad_option 2 "--op: .sideways. is not one of" spmv 7pt-8 --op=sideways)
 spalier_bench_test(bad_matrix 2 "is no file, generated matrix or set" spmv absent.mtx)
 spalier_bench_test(bad_file 1 "expected a banner" spmv README.md)
-spalier_bench_test(failure 1 "FAILED: prepare: unknown algorithm" spmv 7pt-8 --algorithm=none ${quickly})
+spalier_bench_test(failure 1 "FAILED: spmm: .*needs a prepared matrix" spmm 7pt-8 --algorithm=sliced --batch=2 --columns=2 ${quickly})
+foreach(operation spmv spmm sddmm spsv spsm spgemm)
+  spalier_bench_test(bad_algorithm_of_${operation} 2 "--algorithm: .none. is not one of this build's: (row-groups|polled), "
+                     ${operation} 7pt-4 --algorithm=none)
+endforeach()
+spalier_bench_test(block_without_bsr 2 "--block needs --format=bsr" spmv 7pt-4 --block=2 --format=csr,ell)
+spalier_bench_test(block_without_to_bsr 2 "--block needs --op=to-bsr" convert 7pt-4 --block=2 --op=to-ell)
 spalier_bench_test(formats 0 "adjoint bsr-by-columns, double: 81 x 81.*native, narrow" spmv 7pt-3x3 --narrow
                    --format=csc,coo,shuffled-coo,ell,bsr,bsr-by-columns --op=normal,adjoint ${quickly})
 spalier_bench_test(no_blocks 1 "fills no blocks" spmv rmat-8 --format=bsr)
