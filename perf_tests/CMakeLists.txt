@@ -28,6 +28,7 @@ option(SPALIER_BENCH_ALL_TYPES "Build each operation of spalier-bench for every 
 set(SPALIER_BENCH_TYPES "" CACHE STRING
     "Overrides SPALIER_BENCH_ALL_TYPES: double, and any of float, complex-double, complex-float and int64")
 set(SPALIER_BENCH_OPERATIONS all CACHE STRING "The folders of perf_tests that spalier-bench is built with, or all")
+option(SPALIER_BENCH_CHECK_ONLY "Build spalier-bench for its tests alone: Kokkos Kernels is hardly optimised" OFF)
 
 include(functions.cmake)
 
@@ -72,6 +73,11 @@ spalier_bench_find_peer(kokkos_kernels Kokkos::kokkoskernels ON)
 spalier_bench_find_peer(mkl MKL::MKL ${on_cpu})
 spalier_bench_find_peer(eigen Eigen3::Eigen ${on_cpu})
 spalier_bench_find_peer(serial_loop Kokkos::kokkos ${on_cpu})
+
+# Optimising Kokkos Kernels takes longer than any other file of the project.
+if(SPALIER_BENCH_CHECK_ONLY AND SPALIER_BENCH_KOKKOS_KERNELS AND on_cpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(SPALIER_BENCH_SLOW_KOKKOS_KERNELS ON)
+endif()
 
 set(asked_types "")
 if(SPALIER_BENCH_TYPES)

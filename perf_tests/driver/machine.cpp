@@ -1,5 +1,6 @@
 #include "driver/machine.hpp"
 
+#include "bench_config.hpp"
 #include "driver/contender.hpp"
 
 #include <spalier/config.hpp>
@@ -37,7 +38,8 @@ std::string describe_machine() {
       processor = line.substr(std::min(line.find(':') + 2, line.size()));
   }
   return join(processor, " (", name_of(detail::settings().simd), "), ", Exec::name(), " with ",
-              Exec().concurrency(), Exec().concurrency() == 1 ? " thread, " : " threads, ", kokkos);
+              Exec().concurrency(), Exec().concurrency() == 1 ? " thread, " : " threads, ", kokkos,
+              SPALIER_BENCH_SLOW_KOKKOS_KERNELS != 0 ? ", Kokkos Kernels NOT OPTIMISED" : "");
 #endif
 }
 
