@@ -41,9 +41,11 @@ build_openmp() {
     install_package .deps/source/kokkos-kernels "$1/kernels" "$2" -DKokkos_ROOT="$2" -DKokkosKernels_ADD_DEFAULT_ETI=OFF
 }
 
-# build_hip WORK PREFIX: for the MI100, the newest GPU that Kokkos 3.4 knows.
+# build_hip WORK PREFIX: for the MI100, the newest GPU that Kokkos 3.4 knows. It is only linked, never run.
 build_hip() {
   install_package .deps/source/kokkos "$1/kokkos" "$2" -DCMAKE_CXX_COMPILER=hipcc \
+    "-DCMAKE_PROJECT_Kokkos_INCLUDE=$PWD/scripts/lib/kokkos_as_one_file.cmake" \
+    "-DCMAKE_CXX_FLAGS_RELEASE=-O1 -Xarch_host -O0 -DNDEBUG" \
     -DKokkos_ENABLE_HIP=ON -DKokkos_ARCH_VEGA908=ON -DKokkos_ENABLE_SERIAL=ON
 }
 
