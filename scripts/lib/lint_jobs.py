@@ -26,8 +26,10 @@ CONTRACT_TARGET = re.compile(r"^spalier-(cards|fast-math|growth)-tests$")
 # These checks pass over included files, so a joined file with what they examine gets its own run too.
 MAIN_FILE_CHECKS = "-*,misc-unused-using-decls,misc-unused-alias-decls,readability-redundant-preprocessor"
 MAIN_FILE_SUBJECTS = re.compile(r"\busing\s+(?!namespace\b)[^=;]+;|\bnamespace\s+\w+\s*=|^\s*#\s*if", re.MULTILINE)
-# What hipcc adds by itself, for a clang-tidy that is to read the host's side of a file.
-HIP_ARGUMENTS = ["-x", "hip", "--cuda-host-only", "-nogpulib", "--rocm-path=/usr"]
+# ArrayBound cannot know that a count which is stored beside an array fits it.
+ANALYSER_CHECKS = "clang-analyzer-*,-clang-analyzer-security.ArrayBound"
+# What hipcc and its older Clang add by themselves, for a clang-tidy that is to read the host's side of a file.
+HIP_ARGUMENTS = ["-x", "hip", "--cuda-host-only", "-nogpulib", "--rocm-path=/usr", "-D__AMDGCN_WAVEFRONT_SIZE=64"]
 # GCC's own options, and the sanitizers, which change nothing that is checked.
 IGNORED_ARGUMENT = re.compile(r"-Wno-restrict$|--param=|-f(no-)?sanitize")
 
@@ -76,7 +78,7 @@ def main(out: Path, builds: list[Path]) -> None:
     runs: list[tuple[str, Path]] = []
     # The long runs start first.
     for name, members in sorted(group_files(builds).items(), key=lambda group: -len(group[1])):
-        checks = "clang-analyzer-*" if name.startswith("UnifiedSource") else ""
+        checks = ANALYSER_CHECKS if name.startswith("UnifiedSource") else ""
         commands.update(members)
         if len(members) == 1:
             runs += [(checks, path) for path in members]
@@ -91,7 +93,8 @@ def main(out: Path, builds: list[Path]) -> None:
 
     entries = [{"directory": str(out), "file": str(path), "arguments": [*words, str(path)]} for path, words in commands.items()]
     (out / "compile_commands.json").write_text(json.dumps(entries))
-    for checks, path in runs:
+    # The short runs come last, so that no core waits for a long one.
+    for checks, path in sorted(runs, key=lambda run: run[0] == MAIN_FILE_CHECKS):
         print(f"--checks={checks}", path, sep="\0", end="\0")
 
 

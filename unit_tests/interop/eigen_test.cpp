@@ -198,9 +198,11 @@ TEST(EigenViews, TakeEveryKindOfPartOfAVectorOrMatrix) {
   auto a = whole_dense<Eigen::MatrixXd>(6, 5, 1);
   const auto expect_view = [](auto&& part) {
     const auto view = as_view(std::forward<decltype(part)>(part));
+    // NOLINTBEGIN(bugprone-use-after-move): as_view moves nothing
     ASSERT_EQ(view.extent(0), static_cast<std::size_t>(part.size()));
     for (Eigen::Index k = 0; k < part.size(); ++k)
       EXPECT_EQ(&view(k), part.data() + k * part.innerStride());
+    // NOLINTEND(bugprone-use-after-move)
   };
   expect_view(x.head(3));
   expect_view(x.tail<2>());
