@@ -7,6 +7,10 @@ source scripts/lib/kokkos.sh
 export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
+need_hip_packages() {
+  need_packages g++ cmake ninja-build hipcc libamdhip64-dev rocm-device-libs librocsparse-dev libgtest-dev
+}
+
 kokkos_has() { grep -qs "^#define KOKKOS_ENABLE_$1\$" "$Kokkos_ROOT/include/KokkosCore_config.h"; }
 
 # configure PRESET [CMAKE_ARGUMENT...]: configures build/PRESET.
