@@ -7,15 +7,14 @@ function(spalier_example name)
   add_dependencies(spalier-examples ${name})
 endfunction()
 
-foreach(example first_program galerkin_product getting_started graph_attention triangle_count)
+foreach(example conjugate_gradient first_program galerkin_product getting_started graph_attention triangle_count)
   spalier_example(${example})
 endforeach()
 
 if(TARGET Kokkos::kokkoskernels)
-  spalier_example(conjugate_gradient Kokkos::kokkoskernels)
   spalier_example(ilu_bicgstab Kokkos::kokkoskernels)
 else()
-  message(STATUS "Spalier: no Kokkos Kernels, so no conjugate_gradient or ilu_bicgstab example")
+  message(STATUS "Spalier: no Kokkos Kernels, so no ilu_bicgstab example")
 endif()
 
 if(TARGET spalier-solvers)

@@ -1,14 +1,10 @@
-// Solves A x = b by conjugate gradients with a Jacobi preconditioner, where b is A times a vector
-// of ones. A is a symmetric or Hermitian positive definite Matrix Market file, or else a Poisson
-// problem.
+// Solves A x = b by preconditioned conjugate gradients, where b is A times a vector of ones. A is a
+// symmetric or Hermitian positive definite Matrix Market file, or else a Poisson problem.
+//
+// All scalars stay on the device, so the host enqueues several iterations before it looks.
 #include "poisson.hpp"
 
 #include <spalier/spalier.hpp>
-
-#include <KokkosBlas1_axpby.hpp>
-#include <KokkosBlas1_dot.hpp>
-#include <KokkosBlas1_mult.hpp>
-#include <KokkosBlas1_nrm2.hpp>
 
 #include <cstdio>
 
@@ -17,91 +13,148 @@ namespace {
 namespace sp = spalier;
 
 using Exec = Kokkos::DefaultExecutionSpace;
+using Rows = Kokkos::RangePolicy<Exec>;
 
-template <class Value>
-using HostMatrix = sp::CsrMatrix<Value, int, int, Kokkos::HostSpace>;
+constexpr const char* usage =
+    "Usage: conjugate_gradient [--method=NAME] [FILE]\n"
+    "Solves a Matrix Market file's system, or a Poisson problem. NAME is the preconditioner:\n"
+    "jacobi (the default), chebyshev, gauss-seidel or colored-gauss-seidel.\n";
 
 constexpr double tolerance = 1e-8;
+constexpr int iterations_between_looks = 8;
 
 template <class Value>
-Kokkos::View<Value*> inverse_diagonal(const Exec& exec, const sp::CsrMatrix<Value>& A) {
-  Kokkos::View<Value*> d("inverse diagonal", A.rows());
-  sp::diagonal(exec, A, d);
-  const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), d);
-  for (std::int64_t row = 0; row < A.rows(); ++row) {
-    const double pivot = Kokkos::complex<double>(on_host(row)).real();
-    if (!(pivot > 0)) {
-      throw std::runtime_error("the matrix is not positive definite: diagonal entry " +
-                               std::to_string(row + 1) + " is not positive");
-    }
-    on_host(row) = 1 / pivot;
-  }
-  Kokkos::deep_copy(d, on_host);
-  return d;
+sp::Preconditioner<Value> preconditioner(const Exec& exec, const sp::CsrMatrix<Value>& A,
+                                         const std::string& method) {
+  if (method == "jacobi") return sp::prepare(exec, A, sp::Jacobi{});
+  if (method == "chebyshev") return sp::prepare(exec, A, sp::Chebyshev{3});
+  sp::GaussSeidel sweeps;
+  if (method == "colored-gauss-seidel") sweeps.ordering = sp::Ordering::colored;
+  return sp::prepare(exec, A, sweeps);
 }
+
+KOKKOS_INLINE_FUNCTION double real_part(const Kokkos::complex<double>& number) {
+  return number.real();
+}
+
+/// The real part of conj(u) v. The dot products of this method have no other.
+KOKKOS_INLINE_FUNCTION double real_product(const Kokkos::complex<double>& u,
+                                           const Kokkos::complex<double>& v) {
+  return u.real() * v.real() + u.imag() * v.imag();
+}
+
+/// `result` is a double, which waits, or a View of one, which does not.
+template <class Vector, class Result>
+void dot(const Exec& exec, const Vector& u, const Vector& v, Result& result) {
+  Kokkos::parallel_reduce(
+      "dot", Rows(exec, 0, u.size()),
+      KOKKOS_LAMBDA(std::int64_t i, double& sum) { sum += real_product(u(i), v(i)); }, result);
+}
+
+template <class Vector>
+double norm(const Exec& exec, const Vector& v) {
+  double squares = 0;
+  dot(exec, v, v, squares);
+  return std::sqrt(squares);
+}
+
+struct Progress {
+  std::int64_t iterations;
+  bool has_converged;
+  bool has_broken_down;
+};
 
 /// Solves from x = 0, and returns the number of iterations.
 template <class Value, class Vector>
 std::int64_t conjugate_gradient(const Exec& exec, const sp::PreparedMatrix<Value>& A,
-                                const Vector& jacobi, const Vector& b, const Vector& x) {
+                                const sp::Preconditioner<Value>& M, const Vector& b,
+                                const Vector& x) {
   const Vector r("r", A.rows());
   const Vector z("z", A.rows());
   const Vector p("p", A.rows());
   const Vector q("q", A.rows());
-  // These products are real for a Hermitian matrix.
-  const auto dot = [](const Vector& u, const Vector& v) {
-    return Kokkos::complex<double>(KokkosBlas::dot(u, v)).real();
-  };
-  const double goal = tolerance * KokkosBlas::nrm2(b);
-  const std::int64_t limit = 10 * A.rows();
+  // An iteration writes r' z and r' r while it reads those of the last.
+  Kokkos::View<double> rho("rho");
+  Kokkos::View<double> last_rho("rho");
+  Kokkos::View<double> squares("squares");
+  Kokkos::View<double> last_squares("squares");
+  const Kokkos::View<Value> curvature("curvature");
+  const Kokkos::View<Progress> progress("progress");
+  const auto seen = Kokkos::create_mirror(progress);
+  const double goal = std::pow(tolerance * norm(exec, b), 2);
 
   Kokkos::deep_copy(exec, r, b);
-  double previous_rho = 1;
-  std::int64_t iterations = 0;
-  for (; KokkosBlas::nrm2(r) > goal && iterations < limit; ++iterations) {
-    KokkosBlas::mult(Value(0), z, Value(1), jacobi, r);
-    const double rho = dot(r, z);
-    KokkosBlas::axpby(Value(1), z, Value(rho / previous_rho), p);
-    sp::spmv(exec, 1.0, A, p, 0.0, q);
-    const double curvature = dot(p, q);
-    if (!(curvature > 0))
-      throw std::runtime_error("the matrix is not positive definite: p' A p is not positive");
-    KokkosBlas::axpy(Value(rho / curvature), p, x);
-    KokkosBlas::axpy(Value(-rho / curvature), q, r);
-    previous_rho = rho;
+  dot(exec, r, r, last_squares);
+  while (!seen().has_converged && !seen().has_broken_down && seen().iterations < 10 * A.rows()) {
+    for (int turn = 0; turn < iterations_between_looks; ++turn) {
+      sp::precondition(exec, M, r, z);
+      dot(exec, r, z, rho);
+      Kokkos::parallel_for(
+          "direction", Rows(exec, 0, p.size()), KOKKOS_LAMBDA(std::int64_t i) {
+            p(i) = z(i) + (last_rho() > 0 ? rho() / last_rho() : 0) * p(i);
+          });
+      sp::spmv_dot(exec, 1.0, A, p, 0.0, p, q, curvature);
+      Kokkos::parallel_reduce(
+          "step", Rows(exec, 0, p.size()),
+          KOKKOS_LAMBDA(std::int64_t i, double& sum) {
+            // After the goal, the iterations that are already enqueued change nothing.
+            const bool is_done = last_squares() <= goal;
+            const bool moves = !is_done && real_part(curvature()) > 0 && rho() > 0;
+            if (i == 0) {
+              progress().iterations += moves ? 1 : 0;
+              progress().has_converged = is_done;
+              progress().has_broken_down |= !is_done && !moves;
+            }
+            if (moves) {
+              const double step = rho() / real_part(curvature());
+              x(i) += step * p(i);
+              r(i) -= step * q(i);
+            }
+            sum += real_product(r(i), r(i));
+          },
+          squares);
+      std::swap(rho, last_rho);
+      std::swap(squares, last_squares);
+    }
+    Kokkos::deep_copy(seen, progress);
   }
-  return iterations;
+  if (seen().has_broken_down) throw std::runtime_error("the matrix is not positive definite");
+  return seen().iterations;
 }
 
 template <class Value>
-void solve(const HostMatrix<Value>& on_host) {
+void solve(const sp::CsrMatrix<Value, int, int, Kokkos::HostSpace>& on_host,
+           const std::string& method) {
   using Vector = Kokkos::View<Value*>;
   if (on_host.rows() != on_host.cols()) throw std::runtime_error("the matrix is not square");
   const Exec exec;
   const auto A = sp::copy_to(exec, exec, on_host);
-  const auto P = sp::prepare(exec, A);
-  std::printf("%s\n", P.describe().c_str());
-
   const Vector x("x", A.rows());
   const Vector b("b", A.rows());
   const Vector r("r", A.rows());
   Kokkos::deep_copy(exec, r, Value(1));
-  sp::spmv(exec, 1.0, P, r, 0.0, b);
+  sp::spmv(exec, 1.0, A, r, 0.0, b);
   // b - adjoint(A) 1 vanishes if A is Hermitian, which conjugate gradients need.
   sp::spmv(exec, -1.0, sp::adjoint(A), r, 1.0, b, x);
-  if (KokkosBlas::nrm2(x) > 1e-10 * KokkosBlas::nrm2(A.values()))
+  if (norm(exec, x) > 1e-10 * norm(exec, A.values()))
     throw std::runtime_error("the matrix is not symmetric or Hermitian");
-  if (KokkosBlas::nrm2(b) == 0)
+  if (norm(exec, b) == 0)
     throw std::runtime_error("the matrix is singular or empty: its rows sum to zero");
   Kokkos::deep_copy(exec, x, Value(0));
 
-  const Vector jacobi = inverse_diagonal(exec, A);
+  const sp::Preconditioner<Value> M = preconditioner(exec, A, method);
+  std::printf("%s\n", M.describe().c_str());
+  // Jacobi and Chebyshev already hold a prepared A.
+  const bool shares = method == "jacobi" || method == "chebyshev";
+  const auto own = shares ? sp::PreparedMatrix<Value>() : sp::prepare(exec, A);
+  const sp::PreparedMatrix<Value>& P = shares ? M.matrix() : own;
+
   const Kokkos::Timer timer;
-  const std::int64_t iterations = conjugate_gradient(exec, P, jacobi, b, x);
+  const std::int64_t iterations = conjugate_gradient(exec, P, M, b, x);
   const double seconds = timer.seconds();
 
   sp::spmv(exec, -1.0, P, x, 1.0, b, r);
-  const double residual = KokkosBlas::nrm2(r) / KokkosBlas::nrm2(b);
+  const double residual = norm(exec, r) / norm(exec, b);
   // The true residual drifts a little from the one that the iteration carries.
   const bool converged = residual <= 10 * tolerance;
   std::printf("%s %lld iterations, in %.3g s; relative residual %.2e\n",
@@ -115,18 +168,31 @@ void solve(const HostMatrix<Value>& on_host) {
 int main(int argc, char** argv) try {
   const std::string first = argc > 1 ? argv[1] : "";
   if (first == "--help" || first == "-h") {
-    std::puts(
-        "Usage: conjugate_gradient [FILE]\nSolves a Matrix Market file's system, or a Poisson "
-        "problem.");
+    std::fputs(usage, stdout);
     return 0;
   }
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc == 1) {
-    solve(poisson(64));
-  } else if (sp::read_matrix_market_info(argv[1]).is_complex) {
-    solve(sp::read_matrix_market<Kokkos::complex<double>>(argv[1]));
+  const std::string option = "--method=";
+  std::string method = "jacobi";
+  std::vector<std::string> files;
+  for (const std::string& word : std::vector<std::string>(argv + 1, argv + argc)) {
+    if (word.rfind(option, 0) == 0) {
+      method = word.substr(option.size());
+    } else {
+      files.push_back(word);
+    }
+  }
+  if (files.size() > 1 || (method != "jacobi" && method != "chebyshev" &&
+                           method != "gauss-seidel" && method != "colored-gauss-seidel")) {
+    std::fputs(usage, stderr);
+    return 2;
+  }
+  if (files.empty()) {
+    solve(poisson(64), method);
+  } else if (sp::read_matrix_market_info(files[0]).is_complex) {
+    solve(sp::read_matrix_market<Kokkos::complex<double>>(files[0]), method);
   } else {
-    solve(sp::read_matrix_market<double>(argv[1]));
+    solve(sp::read_matrix_market<double>(files[0]), method);
   }
   return 0;
 } catch (const std::exception& error) {

@@ -18,6 +18,10 @@ if(TEST trace_from_the_environment)
 endif()
 
 spalier_program_test(cg_generated 0 "Converged after 15[6-9] " conjugate_gradient)
+spalier_program_test(cg_chebyshev 0 "Chebyshev of degree 3.*Converged after [56][0-9] " conjugate_gradient --method=chebyshev)
+spalier_program_test(cg_gauss_seidel 0 "natural order.*Converged after [67][0-9] " conjugate_gradient --method=gauss-seidel)
+spalier_program_test(cg_colored 0 "2 colours.*Converged after [78][0-9] " conjugate_gradient --method=colored-gauss-seidel)
+spalier_program_test(cg_unknown_method 2 "Usage: conjugate_gradient" conjugate_gradient --method=sor)
 spalier_program_test(cg_missing_file 1 "absent.mtx: cannot open" conjugate_gradient absent.mtx)
 if(SPALIER_HAS_LIBARCHIVE AND EXISTS "${SPALIER_MATRIX_DIR}/bcsstk16.mtx.xz")
   # SciPy takes 197 and 45 iterations; another order of the sums may move that by one or two.
@@ -40,6 +44,11 @@ spalier_small_matrix(pivot_of_a_million "2 2 2" "1 1 1e6" "2 2 1")
 spalier_small_matrix(chain "6 6 6" "1 2 1" "1 3 2" "3 4 3" "4 3 4" "4 5 5" "4 6 6")
 # Regular, but b is orthogonal to A (L U)^-1 b.
 spalier_small_matrix(orthogonal_step "3 3 7" "1 1 1" "1 2 -2" "1 3 -2" "2 1 -2" "2 2 2" "3 1 -1" "3 3 4")
+
+spalier_small_matrix(indefinite "2 2 4" "1 1 1" "1 2 -3" "2 1 -3" "2 2 2")
+spalier_program_test(cg_indefinite 1 "not positive definite" conjugate_gradient ${indefinite})
+spalier_program_test(cg_no_diagonal 1 "diagonal entry of row 0 is missing" conjugate_gradient ${no_diagonal})
+spalier_program_test(cg_solved_at_once 0 "Converged after 1 " conjugate_gradient ${pivot_of_a_million})
 
 spalier_program_test(ilu_convection 0 "Converged after [4-6] " ilu_bicgstab example/convection.mtx)
 spalier_program_test(ilu_no_convergence 1 "Stopped after 2 .*no convergence" ilu_bicgstab example/convection.mtx 2)

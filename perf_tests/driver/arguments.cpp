@@ -109,7 +109,8 @@ void check_algorithm(const Arguments& arguments) {
 
 std::string variant_of(const CommandLine& line) {
   std::string variant;
-  for (const char* option : {"--algorithm", "--backend", "--block", "--shrink", "--times"}) {
+  for (const char* option :
+       {"--algorithm", "--backend", "--block", "--shrink", "--steps", "--times"}) {
     if (!line.has(option)) continue;
     variant += variant.empty() ? "" : " ";
     variant += option;
@@ -221,6 +222,7 @@ Arguments arguments_of(const CommandLine& line) {
   arguments.cases = cases_of(line);
   arguments.type = line.value_of("--type");
   arguments.index_bytes = number_of(line, "--indices") / 8;
+  arguments.steps = number_of(line, "--steps");
   arguments.block = number_of(line, "--block");
   arguments.narrow = line.has("--narrow");
   if (line.has("--backend")) arguments.backends = items_of(line.value_of("--backend"));

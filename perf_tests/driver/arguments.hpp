@@ -28,6 +28,7 @@ struct Arguments {
   std::string type;                   ///< empty for each matrix's own
   int index_bytes = 4;                ///< in Spalier's calls; the peers always get 4
   int block = 0;                      ///< the side of BSR's blocks; 0 for the matrix's own
+  int steps = 0;                      ///< of a smoother; 0 for its default
   bool narrow = false;                ///< also time a prepared copy in single precision
   std::vector<std::string> backends;  ///< empty for all that were found
   std::string algorithm;

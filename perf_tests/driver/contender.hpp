@@ -61,7 +61,8 @@ struct Contender {
   /// "sell" and "explicit-sell" are those two after a conversion to sliced ELL;
   /// "narrow" is prepared in single precision; "by-column" is an SpMV or SpSV for each column;
   /// "looped" is a call for each member of a batch; "whole" is SpGEMM from the start to a sorted
-  /// result, and "numeric" its second phase. Where a library has several contenders in one mode,
+  /// result, and "numeric" its second phase; "spmv" is a
+  /// prepared product beside a smoother. Where a library has several contenders in one mode,
   /// the fastest is reported.
   std::string mode;
   std::function<Runner()> set_up;  ///< is timed; throws Unsuited, or what went wrong

@@ -78,6 +78,12 @@ Pattern transpose_with(const Pattern& a, std::vector<Value>& values) {
   return flipped;
 }
 
+inline bool has_symmetric_pattern(const Pattern& a) {
+  std::vector<int> origins;
+  const Pattern flipped = transpose_of(a, origins);
+  return flipped.offsets == a.offsets && flipped.indices == a.indices;
+}
+
 inline std::vector<int> rows_of_entries(const Pattern& a) {
   std::vector<int> rows(a.nnz());
   for (int row = 0; row < a.rows; ++row)

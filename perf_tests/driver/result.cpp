@@ -136,7 +136,7 @@ void print_comparisons(std::ostream& out, const Result& result, const Baselines&
 void print_details(std::ostream& out, const Result& result) {
   for (const Measurement& m : result.measurements) {
     const bool is_aside = (m.mode == "plain" && !result.shows_plain_details) ||
-                          m.mode == "explicit" || m.mode == "narrow";
+                          m.mode == "explicit" || m.mode == "narrow" || m.mode == "spmv";
     if (!has_time(m) || is_aside || m.detail.empty()) continue;
     out << "  " << (m.mode == "prepared" ? m.library : label_of(m)) << ": " << m.detail;
     if (m.bytes_in_use > m.bytes)

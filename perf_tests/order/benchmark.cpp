@@ -50,12 +50,6 @@ OrderCall native_order(const CsrMatrix<Value, Index>& a, bool colors) {
   return {run, [=] { return to_host(cast_indices<int>(*found)); }};
 }
 
-[[maybe_unused]] bool has_symmetric_pattern(const Pattern& a) {
-  std::vector<int> origins;
-  const Pattern flipped = transpose_of(a, origins);
-  return flipped.offsets == a.offsets && flipped.indices == a.indices;
-}
-
 template <class Value>
 Result benchmark_order(const Trial& trial) {
   trial.need_square();

@@ -49,6 +49,12 @@ if(EXISTS "${SPALIER_MATRIX_DIR}/cage11.mtx.xz")
   spalier_bench_test(solve_repeated 2 "would hand a solve false parallelism" spsv cage11-repeated)
 endif()
 
+spalier_bench_test(smooth 0 "chebyshev, double.*native, narrow.*native, spmv.*colored-gauss-seidel from-zero.*spmv, prepared" smooth 7pt-4x2
+                   --guess=from-x,from-zero --narrow ${quickly})
+spalier_bench_test(smooth_steps 0 "gauss-seidel, own values.*natural order, 2 sweeps" smooth 27pt-4 --op=gauss-seidel --steps=2
+                   --values=file ${quickly})
+spalier_bench_test(smooth_no_diagonal 1 "row 0 has no diagonal entry" smooth example/citations.mtx --op=jacobi --bandwidth=10)
+
 spalier_bench_test(version 0 "^spalier-bench ${PROJECT_VERSION} .Kokkos [0-9]" --version)
 spalier_bench_test(help_of_an_operation 0 "Usage: spalier-bench spsm.*--triangle.*--columns.*--json" spsm --help)
 spalier_bench_test(no_operation 2 "name an operation")

@@ -101,8 +101,12 @@ Reference Smoothers::reference_of(const Subject& subject, const Source& source, 
   std::transform(a.values.begin(), a.values.end(), a.values.begin(), harness().as_value);
   if (auto* const chebyshev = std::get_if<Chebyshev>(&method); chebyshev && chebyshev->largest == 0)
     chebyshev->largest = subject.largest_eigenvalue();
-  return {a, method,
-          std::holds_alternative<GaussSeidel>(method) ? subject.permutation() : Integers()};
+  Reference reference{a, method};
+  if (const auto* const sweeps = std::get_if<GaussSeidel>(&method)) {
+    reference.order = subject.permutation();
+    if (sweeps->ordering == Ordering::natural) reference.as_pivot = harness().as_value;
+  }
+  return reference;
 }
 
 testing::AssertionResult Smoothers::are_close(const Numbers& found, const Numbers& expected,

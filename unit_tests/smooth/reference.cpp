@@ -60,13 +60,13 @@ void run_chebyshev(const Chebyshev& method, const HostMatrix& a, const Numbers& 
   }
 }
 
-void run_gauss_seidel(const GaussSeidel& method, const HostMatrix& a, const Integers& order,
+void run_gauss_seidel(const GaussSeidel& method, const HostMatrix& a, const Reference& reference,
                       bool is_turned, const Numbers& b, Numbers& x) {
   const Numbers d = diagonal_of(a);
   const auto pass = [&](bool backward) {
     for (std::int64_t k = 0; k < a.rows; ++k) {
-      const std::int64_t row = order[backward ? a.rows - 1 - k : k];
-      x[row] += method.damping * row_residual(a, row, b, x) / d[row];
+      const std::int64_t row = reference.order[backward ? a.rows - 1 - k : k];
+      x[row] += row_residual(a, row, b, x) / reference.as_pivot(d[row] / method.damping);
     }
   };
   for (int sweep = 0; sweep < method.sweeps; ++sweep) {
@@ -82,7 +82,7 @@ void run_gauss_seidel(const GaussSeidel& method, const HostMatrix& a, const Inte
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const AnyMethod& method) {
-  return out << std::visit([](const auto& m) { return detail::recipe_of(m).describe(); }, method);
+  return out << method.recipe().describe();
 }
 
 Numbers Reference::smooth(Op op, const Numbers& b, Numbers x) const {
@@ -92,7 +92,7 @@ Numbers Reference::smooth(Op op, const Numbers& b, Numbers x) const {
   } else if (const auto* chebyshev = std::get_if<Chebyshev>(&method)) {
     run_chebyshev(*chebyshev, seen, b, x);
   } else {
-    run_gauss_seidel(std::get<GaussSeidel>(method), seen, order, flips(op), b, x);
+    run_gauss_seidel(std::get<GaussSeidel>(method), seen, *this, flips(op), b, x);
   }
   return x;
 }

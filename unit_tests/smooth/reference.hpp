@@ -9,7 +9,15 @@
 
 namespace spalier::test::smooth_tests {
 
-using AnyMethod = std::variant<Jacobi, Chebyshev, GaussSeidel>;
+/// A type of this namespace, so that GoogleTest finds how to print it.
+struct AnyMethod : std::variant<Jacobi, Chebyshev, GaussSeidel> {
+  using variant::variant;
+
+  detail::smooth::Recipe recipe() const {
+    return std::visit([](const auto& method) { return detail::recipe_of(method); },
+                      static_cast<const variant&>(*this));
+  }
+};
 
 std::ostream& operator<<(std::ostream& out, const AnyMethod& method);
 
@@ -17,6 +25,9 @@ struct Reference {
   HostMatrix a;         ///< sorted, without repeats
   AnyMethod method;     ///< a Chebyshev has its largest eigenvalue
   Integers order = {};  ///< the rows of a forward sweep
+
+  /// Natural order stores the diagonal over the damping, rounded as the matrix's values are.
+  Number (*as_pivot)(Number) = [](Number number) { return number; };
 
   /// Smooths x with op(M).
   Numbers smooth(Op op, const Numbers& b, Numbers x) const;

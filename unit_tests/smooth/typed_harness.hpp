@@ -18,10 +18,8 @@ class TypedSubject final : public Subject {
  public:
   TypedSubject(const Source& source, const AnyMethod& method, const Method& how)
       : source_(source), how_(how) {
-    const detail::smooth::Recipe recipe =
-        std::visit([](const auto& m) { return detail::recipe_of(m); }, method);
     on_source<Exec, Stored, Index, Offset>(source, [&](const auto& a) {
-      m_ = detail::prepare_smoother<Value>(exec_, a, recipe, how.options());
+      m_ = detail::prepare_smoother<Value>(exec_, a, method.recipe(), how.options());
     });
   }
 

@@ -49,14 +49,13 @@ class ColoredSweeps {
     }
   }
 
-  /// `room` can hold all values.
-  void fill(const Exec& exec, const RowValues<Value>& a, Value* room) {
+  void fill(const Exec& exec, const RowValues<Value>& a, const PartRoom<Value>& room) {
     for_each("spalier::smoother::pivots", exec, a.rows,
              DiagonalBySlot<Value, Index>{a, layout_.rows().data(), pivots_.data()});
     for (const bool upper : {false, true}) {
-      copy_values_of(exec, layout_.triangle(upper).entries, a.values, room);
+      copy_values_of(exec, layout_.triangle(upper).entries, a.values, room.values.data());
       layout_.walk(exec, layout_.triangle(upper), a.offsets,
-                   PlaceValue<Value>{room, values_[upper].data()});
+                   PlaceValue<Value>{room.values.data(), values_[upper].data()});
     }
   }
 

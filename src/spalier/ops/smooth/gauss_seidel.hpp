@@ -57,9 +57,11 @@ class Sweeps {
       check_rows(call, exec, rows_, DampDiagonal<Value>{a, recipe.damping},
                  "the diagonal over the damping");
     }
-    const auto room = allocate<Value>("spalier::smoother::part_values", exec, a.entries);
+    const PartRoom<Value> room{
+        {"spalier::smoother::part_offsets", exec, recipe.colored ? 0 : rows_ + 1, a.entries},
+        allocate<Value>("spalier::smoother::part_values", exec, a.entries)};
     const auto fill = [&](Copy& copy, const RowValues<Value>& values) {
-      std::visit([&](auto& sweeps) { sweeps.fill(exec, values, room.data()); }, copy);
+      std::visit([&](auto& sweeps) { sweeps.fill(exec, values, room); }, copy);
     };
     SortedValues<Value> turned{};
     if (transpose_) {

@@ -23,17 +23,21 @@ class NaturalSweeps {
         pivots_(allocate<Value>("spalier::smoother::pivots", exec, a.rows)),
         excess_(allocate<Wide>("spalier::smoother::excess", exec, damping == 1 ? 0 : a.rows)) {}
 
-  /// `room` can hold all values.
-  void fill(const Exec& exec, const RowValues<Value>& a, Value* room) {
+  void fill(const Exec& exec, const RowValues<Value>& a, const PartRoom<Value>& room) {
     for_each("spalier::smoother::pivots", exec, a.rows,
              DampDiagonal<Value>{a, damping_, pivots_.data(), excess_.data()});
-    for (const Part& part : triangles_) {
-      copy_values_of(exec, part.entries, a.values, room);
-      if (damping_ != 1) {
+    for (const bool upper : {false, true}) {
+      const Part& part = triangles_[upper ? 1 : 0];
+      for_each("spalier::smoother::part_offsets", exec, a.rows + 1,
+               RankOffsets{{a.offsets, part.entries.words()}, room.offsets.writer()});
+      const TrianglePattern<Index> t{{a.rows, a.rows, part.entries.size(), room.offsets.reader()},
+                                     upper};
+      Value* const values = room.values.data();
+      copy_values_of(exec, part.entries, a.values, values);
+      if (damping_ != 1)
         for_each("spalier::smoother::pivots", exec, a.rows,
-                 PlacePivots<Value, Index>{part.pattern, pivots_.data(), room});
-      }
-      part.layout.fill(exec, part.pattern, static_cast<const Value*>(room), part.values.data());
+                 PlacePivots<Value, Index>{t, pivots_.data(), values});
+      part.layout.fill(exec, t, static_cast<const Value*>(values), part.values.data());
     }
   }
 
@@ -70,8 +74,6 @@ class NaturalSweeps {
   /// A triangle with the diagonal.
   struct Part {
     EntrySet entries;
-    PositionArray offsets;
-    TrianglePattern<Index> pattern;  ///< it has no indices
     solve::TriangleLayout<Exec, Index> layout;
     Array<Value> values;
 
@@ -81,14 +83,11 @@ class NaturalSweeps {
       TrianglePattern<Index> t{csr.pattern, /*upper=*/side == Side::upper};
       t.stored.cols = a.rows;
       const solve::TriangleLayout<Exec, Index> laid_out(exec, t, algorithm, /*columns=*/1);
-      t.stored.indices = nullptr;
-      return {members, csr.offsets, t, laid_out,
+      return {members, laid_out,
               allocate<Value>("spalier::smoother::values", exec, laid_out.value_count())};
     }
 
-    std::int64_t bytes() const {
-      return entries.bytes() + offsets.bytes() + layout.bytes() + values.bytes();
-    }
+    std::int64_t bytes() const { return entries.bytes() + layout.bytes() + values.bytes(); }
   };
 
   template <class Sum>

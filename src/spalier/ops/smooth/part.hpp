@@ -73,6 +73,13 @@ MappedCsr<Index> pattern_of(const Exec& exec, const CsrPattern<Index>& a, const 
   return result;
 }
 
+/// Room for any part as CSR, through which its values pass on their way to a layout.
+template <class Value>
+struct PartRoom {
+  PositionArray offsets;
+  Array<Value> values;
+};
+
 template <class Exec, class Value>
 void copy_values_of(const Exec& exec, const EntrySet& part, const Value* all, Value* to) {
   part.for_each_member("spalier::smoother::part_values", exec, CopyMember<Value>{all, to});

@@ -42,19 +42,15 @@ inline constexpr bool has_simd_kernels =
 
 /// Whether alpha or beta has a scale. It reads the scalars, so it is only for a CPU.
 template <class Ops>
-bool has_scaled_factor([[maybe_unused]] const Ops& ops) {
-  if constexpr (Ops::has_scalars) {
-    return ops.alpha.get().has_scale() || ops.beta.get().has_scale();
-  } else {
-    return false;
-  }
+bool has_scaled_factor(const Ops& ops) {
+  return ops.alpha.get().has_scale() || ops.beta.get().has_scale();
 }
 
 template <class Value, class Ops>
 InstructionSet instruction_set_for(const Ops& ops) {
-  return has_simd_kernels<Value, Ops> && ops.x.stride == 1 && !has_scaled_factor(ops)
-             ? settings().simd
-             : InstructionSet::portable;
+  bool takes_simd = has_simd_kernels<Value, Ops> && ops.x.stride == 1;
+  if constexpr (Ops::has_scalars) takes_simd = takes_simd && !has_scaled_factor(ops);
+  return takes_simd ? settings().simd : InstructionSet::portable;
 }
 
 template <class Value, class Index, class Ops>
