@@ -78,6 +78,7 @@ class BatchFootprint {
   const char* first_;
   std::int64_t size_;
   int rank_;
+  // NOLINTNEXTLINE(modernize-use-default-member-init): it takes any list for a constant
   Axis axes_[BatchAxes::most + 2];
   std::int64_t bytes_;  ///< from the first element to the end of the last; 0 if empty
 };

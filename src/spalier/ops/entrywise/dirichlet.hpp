@@ -51,10 +51,8 @@ struct Conditions {
   }
 };
 
-template <class X, class B>
-struct DeliverRightHandSide {
-  Strided<const X> x;
-  LastPlaces conditions;
+template <class B>
+struct FindOverflowedRow {
   const B* moved;             ///< b without the fixed columns
   const bool* has_wild_term;  ///< whether an infinity or a NaN was moved in a row
   Strided<B> b;
@@ -63,6 +61,14 @@ struct DeliverRightHandSide {
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
     if (!is_finite(moved[row]) && is_finite(b[row]) && !has_wild_term[row]) first = min(first, row);
   }
+};
+
+template <class X, class B>
+struct DeliverRightHandSide {
+  Strided<const X> x;
+  LastPlaces conditions;
+  const B* moved;
+  Strided<B> b;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
     b[row] = conditions[row] >= 0 ? value_cast<B>(x[conditions[row]]) : moved[row];
@@ -161,8 +167,8 @@ void fix_rows(const MatrixCall<Exec, Value, Index>& c, const Exec& exec, const C
                                  MoveFixedColumns<Sum, Value, X, decltype(sums)>{
                                      values, x, conditions, c.a.is_flipped(), wild.data(), sums});
                 });
-  const DeliverRightHandSide<X, B> deliver{x, conditions, moved.data(), wild.data(), b};
-  const std::int64_t row = find_least("spalier::dirichlet::check", exec, b.size, deliver, b.size);
+  const FindOverflowedRow<B> check{moved.data(), wild.data(), b};
+  const std::int64_t row = find_least("spalier::dirichlet::check", exec, b.size, check, b.size);
   if (row < b.size) {
     throw Error(ErrorCode::overflow,
                 join(call.name(), ": the new b(", row, ") has finite terms, but is too large for ",
@@ -171,7 +177,8 @@ void fix_rows(const MatrixCall<Exec, Value, Index>& c, const Exec& exec, const C
   }
   for_each_entry("spalier::dirichlet::clear", exec, pattern,
                  ClearFixedLines<Value>{values, conditions, all.diagonal});
-  for_each("spalier::dirichlet::fix", exec, b.size, deliver);
+  for_each("spalier::dirichlet::fix", exec, b.size,
+           DeliverRightHandSide<X, B>{x, conditions, moved.data(), b});
   fence(exec, "spalier::dirichlet");
 }
 

@@ -74,11 +74,10 @@ struct RowTotals {
 };
 
 template <class Value, class Out>
-struct DeliverTotals {
+struct FindOverflow {
   Positions offsets;
   const Value* values;
   const Out* totals;
-  Strided<Out> d;
 
   /// Finds the first row whose total is not finite, although its values are.
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
@@ -88,6 +87,12 @@ struct DeliverTotals {
     }
     first = min(first, row);
   }
+};
+
+template <class Out>
+struct DeliverTotals {
+  const Out* totals;
+  Strided<Out> d;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const { d[row] = totals[row]; }
 };
@@ -104,15 +109,15 @@ void write_row_totals(const MatrixCall<Exec, Value, Index>& c, const Exec& exec,
   Out* const totals = state.workspace.scratch<Out>(exec, d.size);
   reduce_rows("spalier::row_totals", exec, source.pattern(),
               RowTotals<Total, Value, Out>{values.data, totals});
-  const DeliverTotals<Value, Out> deliver{source.pattern().offsets, values.data, totals, d};
-  const std::int64_t row = find_least("spalier::row_totals::check", exec, d.size, deliver, d.size);
+  const FindOverflow<Value, Out> check{source.pattern().offsets, values.data, totals};
+  const std::int64_t row = find_least("spalier::row_totals::check", exec, d.size, check, d.size);
   if (row < d.size) {
     throw Error(ErrorCode::overflow,
                 join(c.call.name(), ": row ", row,
                      " is finite, but its result is too large for d's ", name_of(kind_of<Out>)),
                 row);
   }
-  for_each("spalier::row_totals::deliver", exec, d.size, deliver);
+  for_each("spalier::row_totals::deliver", exec, d.size, DeliverTotals<Out>{totals, d});
   fence(exec, "spalier::row_totals");
 }
 

@@ -90,6 +90,7 @@ struct WalkSlices : GroupKernel {
         [&](int owner, int first, int step, std::int64_t entries) {
           const std::int64_t row = L::shuffle(own_row, owner < 0 ? L::id() : owner);
           const std::int64_t source = from[row] + first;
+          // NOLINTNEXTLINE(bugprone-infinite-loop): each turn makes `lanes` anew
           for (std::int64_t k = 0; const typename L::Mask lanes = L::ballot(k < entries); ++k) {
             if (k < entries) visit(place + L::place_in(lanes), source + k * step, row);
             place += count_bits(lanes);

@@ -41,6 +41,7 @@ struct TurnSweep {
 
 template <class Value>
 struct DampDiagonal {
+  using value_type = std::int64_t;
   using Wide = SumOf<Value, double>;
 
   RowValues<Value> a;

@@ -15,6 +15,7 @@ namespace spalier::detail::smooth {
 
 template <class Value>
 struct InvertDiagonal {
+  using value_type = std::int64_t;
   using Inverse = SumOf<Value, double>;
 
   RowValues<Value> a;
