@@ -84,14 +84,16 @@ void add_composed_polynomials(const Smoothing<double>& task, double largest_eige
   const std::vector<detail::StepWeights> weights = task.recipe.weights(largest_eigenvalue);
   const bool has_momentum = task.recipe.kind == detail::smooth::Recipe::Kind::chebyshev;
   const Doubles product = new_array<double>(rows);
-  const std::array<Doubles, 2> iterates{task.x, new_array<double>(rows)};
-  const std::array<std::vector<Contender>, 2> ways{products_of_peers(task.a, iterates[0], product),
-                                                   products_of_peers(task.a, iterates[1], product)};
+  const std::vector<Doubles> iterates{task.x, new_array<double>(rows)};
+  std::vector<std::vector<Contender>> ways;
+  ways.reserve(iterates.size());
+  for (const Doubles& x : iterates) ways.push_back(products_of_peers(task.a, x, product));
   for (std::size_t way = 0; way < ways[0].size(); ++way) {
     Contender composed = ways[0][way];
     composed.set_up = [=] {
-      const std::array<Runner, 2> multiply{ways[0][way].set_up(),
-                                           has_momentum ? ways[1][way].set_up() : Runner{}};
+      std::vector<Runner> multiply;
+      for (int at = 0; at < (has_momentum ? 2 : 1); ++at)
+        multiply.push_back(ways[at][way].set_up());
       const Doubles inverse = diagonal_of(task.a);
       detail::for_each("bench::invert", Exec(), rows, InvertEach{inverse.data()});
       const auto run = [=] {
@@ -130,7 +132,8 @@ void add_composed_sweeps(const Smoothing<double>& task, std::vector<Contender>& 
       const Runner multiply = set_up_product();
       const Runner forward = solve_of_peer(below, false, c, task.x);
       const Runner backward = solve_of_peer(above, true, c, task.x);
-      const Runner from_b = task.from_zero ? solve_of_peer(below, false, task.b, task.x) : Runner{};
+      Runner from_b;
+      if (task.from_zero) from_b = solve_of_peer(below, false, task.b, task.x);
       const auto turn = [=, d = diagonal_of(task.a)](const Doubles& solved_for,
                                                      bool with_diagonal) {
         detail::for_each(
