@@ -16,9 +16,9 @@ namespace {
 
 constexpr const char* ifpack2_usage =
     "Usage: spalier-ifpack2-speed MATRICES MESHES MATRIX...\n"
-    "MATRICES and MESHES are the folders of spalier-bench's --matrices and --meshes, and MATRIX is "
-    "as\n"
-    "for spalier-bench --shrink --values=file. It prints Ifpack2's time and Spalier's speed-up.\n";
+    "MATRICES and MESHES are the folders of spalier-bench's --matrices and --meshes, and\n"
+    "MATRIX is as for spalier-bench --shrink --values=file. It prints Ifpack2's time, and\n"
+    "Spalier's speed-up.\n";
 
 using Exec = Kokkos::DefaultHostExecutionSpace;
 using HostMatrix = CsrMatrix<double, int, int, Kokkos::HostSpace>;

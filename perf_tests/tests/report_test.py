@@ -56,6 +56,14 @@ class Report(unittest.TestCase):
         self.assertIn("| **worst** |  |  | 2.00 |", text)
         self.assertIn("vendor.prepared on c", text)
 
+    def test_gives_a_smoother_its_fastest_peer_and_its_time_in_products(self) -> None:
+        counters = {"vendor.sell.seconds": 3e-3, "kokkos-kernels.plain.seconds": 2e-3, "native.spmv.seconds": 2.5e-4}
+        entries = [solve("smooth/a/chebyshev", "problems", counters)]
+        self.json.write_text(json.dumps({"context": {"machine": "A GPU", "threads": "0"}, "benchmarks": entries}))
+        text = report(self.json).stdout
+        self.assertIn("| matrix | µs | speed-up | time, in SpMVs | prepare, in SpMVs |", text)
+        self.assertIn("| a | 1000 | 2.00 | 4.00 | 32 |", text)
+
     def test_compares_a_prepared_copy_with_the_best_format_and_with_csr(self) -> None:
         entries = [
             entry("a", {"vendor.prepared.seconds": 4e-3, "vendor.sell.seconds": 2e-3, "vendor.sell.set_up_seconds": 0.02}),

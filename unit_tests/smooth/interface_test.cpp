@@ -199,9 +199,9 @@ TEST_F(Preconditioners, TakeAtMostHalfAsMuchAgainAsTheCsrMatrix) {
     const auto a = on_device(pattern);
     const auto csr_bytes = static_cast<double>(12 * a.nnz() + 4 * a.rows());
     for (const auto& m : one_of_each(a)) EXPECT_LT(m.bytes(), 1.5 * csr_bytes) << m.describe();
-    // Another format adds the way back to its values, and its rows of 7 make the vectors count.
+    // Another format adds the way back to its values.
     for (const auto& m : one_of_each(to_csc(exec_, a)))
-      EXPECT_LT(m.bytes(), 1.5 * csr_bytes + 32.0 * static_cast<double>(a.rows())) << m.describe();
+      EXPECT_LT(m.bytes(), 1.5 * csr_bytes + 4.0 * static_cast<double>(a.nnz())) << m.describe();
   }
 }
 

@@ -41,6 +41,14 @@ LABELLED_TEST_P(SpmvDot, EveryShapeGivesTheExactDotProduct, "lengthy") {
   }
 }
 
+LABELLED_TEST_P(SpmvDot, ALargeProductLeavesItsSumsToASecondLaunch, "lengthy") {
+  constexpr std::int64_t rows = 270'000;
+  const HostMatrix a =
+      with_whole_values(from_rows(rows, rows, [](std::int64_t row) { return Integers{row}; }));
+  for (const Method& method : harness().methods())
+    expect_dot(csr(a), method, whole_product(a, Op::normal), Partner::x);
+}
+
 TEST_P(SpmvDot, RandomCallsGiveTheExactDotProduct) {
   for_each_seed(dice_, [&] {
     const std::int64_t rows = border_size(dice_, 700);

@@ -47,6 +47,30 @@ TYPED_TEST(Spmv, WritesAColumnOfAnUnpaddedMultivector) {
   });
 }
 
+TYPED_TEST(Spmv, ADotProductRefusesOperandsThatDoNotFitBeforeItWrites) {
+  using Result = Kokkos::View<double, typename TypeParam::memory_space>;
+  this->on_both([&](const auto& a) {
+    const auto all = to_device<double, TypeParam>({9, 9, 9, 9, 9});
+    const auto part = [&](int first, int end) {
+      return Kokkos::subview(all, std::pair(first, end));
+    };
+    const auto run = [&](const auto& w, const Result& result) {
+      spmv_dot(this->exec_, 1, a, this->x_, 0, w, part(0, 3), result);
+    };
+    const Result last(all.data() + 4);
+    EXPECT_TRUE(throws(ErrorCode::invalid_size, "w has 2", [&] { run(part(0, 2), last); }));
+    EXPECT_TRUE(
+        throws(ErrorCode::invalid_value, "not the same vector", [&] { run(part(1, 4), last); }));
+    EXPECT_TRUE(throws(ErrorCode::invalid_value, "result shares memory",
+                       [&] { run(part(0, 3), Result(all.data() + 2)); }));
+    EXPECT_TRUE(
+        throws(ErrorCode::invalid_value, "without memory", [&] { run(part(0, 3), Result()); }));
+    EXPECT_EQ(to_host(all), Doubles(5, 9));
+    run(part(0, 3), last);
+    EXPECT_EQ(to_host(all), (Doubles{7, 0, 18, 9, 7 * 7 + 18 * 18}));
+  });
+}
+
 TYPED_TEST(Spmv, TakesDisjointPartsOfOneView) {
   this->on_both([&](const auto& a) {
     const auto by_rows = this->template dense<Kokkos::LayoutRight>(3, 2, {1, 0, 2, 0, 3, 0});

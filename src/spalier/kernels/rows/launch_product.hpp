@@ -1,11 +1,13 @@
 // Launches a lane-group product with any epilogue (see operands.hpp).
 //
-// With a dot product, each lane adds up the terms of the rows that it writes, and a GridSum joins
-// the lanes. Which lane writes a split row depends on timing, so such a row's term goes to a slot
-// of its own, and a second, small launch adds those up. That keeps the bits the same on every run.
+// With a dot product, each lane adds up the terms of the rows that it writes. A small product joins
+// the lanes with a GridSum. In a large one each group leaves its sum in a slot, and a second, small
+// launch adds up the slots. So it is with split rows: which lane writes one depends on timing, and
+// a slot of its own keeps the bits the same on every run.
 #pragma once
 
 #include <spalier/kernels/rows/dotted.hpp>
+#include <spalier/kernels/rows/tuning.hpp>
 
 namespace spalier::detail {
 
@@ -46,19 +48,26 @@ struct LaneDot : Ops {
 template <class Exec, class Kernel, class Ops>
 struct WithDot : Kernel {
   using Dot = typename Ops::Dot;
+  using L = Lanes<Exec>;
+  /// The sum makes the kernel a long one, and takes registers. Without these two it would spill,
+  /// and take up to twice the time.
+  using IsShort = std::false_type;
+  static constexpr int resident_groups = Kernel::resident_groups - Kernel::resident_groups / 10 /
+                                                                       Kernel::team_groups *
+                                                                       Kernel::team_groups;
 
   GridSum<Exec, Dot> grid;
   Dot* joined;
-  Dot* total;  ///< where the sum waits for the second launch; null if there is none
+  Dot* of_groups;  ///< null if there is no second launch
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch = nullptr) const {
-    const int ticket = grid.draw(group);
+    const int ticket = of_groups == nullptr ? grid.draw(group) : 0;
     const LaneDot<Ops> out{this->ops, joined};
     this->multiply_rows(out, group, scratch);
-    if (!grid.add(group, ticket, out.sum) || Lanes<Exec>::id() != 0) return;
-    if (total != nullptr) {
-      *total = out.sum;
-    } else {
+    if (of_groups != nullptr) {
+      const Dot sum = L::sum(out.sum);
+      if (L::id() == 0) of_groups[group] = sum;
+    } else if (grid.add(group, ticket, out.sum) && L::id() == 0) {
       *out.dot = value_cast<typename Ops::Result>(out.sum);
     }
   }
@@ -85,18 +94,21 @@ void launch_product(const char* label, const Exec& exec, std::int64_t groups,
   using Ops = decltype(Kernel::ops);
   if constexpr (Ops::reduces) {
     using Dot = typename Ops::Dot;
-    const std::int64_t before = round_up((chunks + 1) * std::int64_t{sizeof(Dot)}, 128);
-    unsigned char* const memory = grid_memory<Dot>(exec, workspace, groups, before);
+    const bool is_one_launch = chunks == 0 && groups <= row_tuning::most_groups_summed_in_launch;
+    const std::int64_t slots = is_one_launch ? 0 : chunks + groups;
+    const std::int64_t before = round_up(slots * std::int64_t{sizeof(Dot)}, 128);
+    unsigned char* const memory =
+        grid_memory<Dot>(exec, workspace, is_one_launch ? groups : 0, before);
     auto* const joined = reinterpret_cast<Dot*>(memory);
     for_each_group(
         label, exec, groups,
         WithDot<Exec, Kernel, Ops>{
-            kernel, {memory + before, groups}, joined, chunks > 0 ? joined + chunks : nullptr});
-    if (chunks == 0) return;
+            kernel, {memory + before, groups}, joined, is_one_launch ? nullptr : joined + chunks});
+    if (is_one_launch) return;
     using Join = SumTerms<Exec, Dot, typename Ops::Result, TakeTerms<Dot>>;
-    const std::int64_t few = Join::groups_for(chunks + 1);
+    const std::int64_t few = Join::groups_for(slots);
     for_each_group("spalier::spmv::dot", exec, few,
-                   Join{{}, {joined}, chunks + 1, few, {memory + before, few}, kernel.ops.dot});
+                   Join{{}, {joined}, slots, few, {memory + before, few}, kernel.ops.dot});
   } else {
     for_each_group(label, exec, groups, kernel);
   }

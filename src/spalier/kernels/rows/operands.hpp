@@ -4,11 +4,10 @@
 // gather whole rows take any epilogue, such as relaxation.hpp and dotted.hpp. It has:
 //
 //   Sum, X, x, conjugate      what the product reads
-//   store(row, sum)           called once for each row, also an empty one, after its pieces are
-//   joined prefetch(row)             a hint that store will follow for that row
+//   store(row, sum)           called once for each row, also an empty one, with its whole sum
+//   prefetch(row)             a hint that store will follow for that row
 //   only_scales<L>(group, groups)
-//                             true if the matrix must not be read; the groups have then done the
-//                             rest
+//                             true if the matrix must not be read; the groups have done the rest
 //   has_scalars               whether it has alpha and beta, as here
 //   reduces                   whether it also adds up a dot product
 #pragma once

@@ -14,5 +14,7 @@ inline constexpr int plain_rounds_per_group = 3;
 /// The most rounds in a piece of a heavy group. Longer pieces need fewer searches, and balance
 /// worse.
 inline constexpr int plain_rounds_per_piece = 8;
+/// With more lane groups than this, a dot product's tickets cost more than a second launch.
+inline constexpr int most_groups_summed_in_launch = 8192;
 
 }  // namespace spalier::detail::row_tuning

@@ -231,9 +231,11 @@ void ColoredLayout<Exec, Index>::cut_slices(const Exec& exec, const Array<Index>
   for (std::size_t c = 0; c + 1 < starts.size(); ++c) {
     const auto size = [&](int which) { return starts[c + 1][which] - starts[c][which]; };
     int lanes_log2 = 0;
-    while (1 << lanes_log2 < width &&
-           max(size(1), size(2)) > (size(0) * tuning::entries_per_lane << lanes_log2))
-      ++lanes_log2;
+    for (std::int64_t lanes = size(0); 1 << lanes_log2 < width; lanes *= 2, ++lanes_log2) {
+      const int per_lane =
+          lanes < tuning::many_lanes ? tuning::entries_per_few_lanes : tuning::entries_per_lane;
+      if (max(size(1), size(2)) <= lanes * per_lane) break;
+    }
     const std::int64_t first_team = teams;
     teams += divide_up(size(0) << lanes_log2, groups_in_team<Exec>(tuning::team_groups) * width);
     if (teams > max_index<int>)

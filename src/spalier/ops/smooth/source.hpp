@@ -49,7 +49,10 @@ class SmootherSource {
  public:
   /// `a` has been checked. Its indices must last until `drop_indices`. Waits.
   SmootherSource(const Exec& exec, const PatternRef<Index>& a, const SourceRecord& record)
-      : sorted_(exec, a, record.facts, record.adaptors, EmptyRows::may_be_left_out),
+      : sorted_(
+            exec, a, record.facts, record.adaptors,
+            // Rows are left out only of a matrix that `values` will refuse.
+            record.rows() > record.facts.entries ? EmptyRows::may_be_left_out : EmptyRows::listed),
         pattern_(sorted_.pattern()),
         // With fewer entries than rows, one of the first rows lacks its diagonal.
         rows_(min(record.rows(), pattern_.nnz + 1)),

@@ -14,7 +14,10 @@ inline constexpr int team_groups = 4;
 
 /// The rows of a colour get more lanes until each has at most this many entries in the longer
 /// triangle, on average. More lanes shorten the chain of loads, and leave more lanes idle.
-inline constexpr int entries_per_lane = 8;
+inline constexpr int entries_per_lane = 16;
+/// The same while a colour has fewer than `many_lanes`, so that only the chain counts.
+inline constexpr int entries_per_few_lanes = 4;
+inline constexpr int many_lanes = 16384;
 /// A row with more steps than this leaves its slice, and gets all lanes of the group.
 inline constexpr int most_steps = 32;
 

@@ -46,20 +46,14 @@ struct SweepColors : GroupKernel {
     const Index row = lane.exists ? load<Reuse::once>(pass.rows + lane.slot) : 0;
     const Stretch stale = stretch_of(pass.stale, lane);
     const Stretch fresh = stretch_of(pass.fresh, lane);
-    const bool leads = lane.exists && lane.place == 0;
-    if (leads) {
-      prefetch_line(pass.pivots + lane.slot);
-      if (pass.kept != nullptr) prefetch_line(pass.kept + lane.slot);
-      if (pass.b != nullptr) prefetch_line(pass.b + row);
-    }
-    if (counters != nullptr || !pass.stale.offsets.empty()) prefetch(pass.fresh, fresh);
+    if (counters != nullptr) prefetch(pass.fresh, fresh);
 
     const Sum stale_sum = add(pass.stale, stale, lane, row);
     if (counters != nullptr)
       wait_for(member,
                backward ? span.end_team - color.end_team : color.first_team - span.first_team);
     const Sum fresh_sum = add(pass.fresh, fresh, lane, row);
-    if (leads) pass.store(lane.slot, row, stale_sum, fresh_sum);
+    if (lane.exists && lane.place == 0) pass.store(lane.slot, row, stale_sum, fresh_sum);
     if (counters != nullptr) count_done(member);
   }
 
