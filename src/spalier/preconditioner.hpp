@@ -163,8 +163,8 @@ auto prepare_smoother(const Exec& exec, const Matrix& A, const smooth::Recipe& r
 ///
 /// Throws `invalid_value` for a member of the method that is out of range; `invalid_size` if A has
 /// fewer columns than rows; `invalid_pattern` as `validate` does; `singular`, with the row, for a
-/// zero or missing diagonal entry; `overflow` if a finite value or the diagonal's reciprocal is out
-/// of range; and `out_of_memory`. Waits; A may then be freed.
+/// zero or missing diagonal entry; `overflow` if a finite value, or a number that the method
+/// derives from a row, is out of range; and `out_of_memory`. Waits; A may then be freed.
 template <class Precision = void, class Exec, class Matrix, class Method,
           class = decltype(detail::recipe_of(std::declval<const Method&>()))>
 auto prepare(const Exec& exec, const Matrix& A, const Method& method, const Options& options = {}) {

@@ -134,6 +134,11 @@ TEST_F(Preconditioners, AValueBeyondTheRangeIsRefused) {
   const auto huge = on_device(from_dense({{1, 0}, {1e308, 1e308}}));
   EXPECT_TRUE(throws(
       ErrorCode::overflow, "reciprocal", [&] { prepare(exec_, tiny, Jacobi{}); }, 1));
+  const auto lopsided = on_device(from_dense({{1, 0}, {1e200, 1e-200}}));
+  EXPECT_TRUE(throws(
+      ErrorCode::overflow, "over the diagonal", [&] { prepare(exec_, lopsided, Chebyshev{}); }, 1));
+  const auto large = on_device(from_dense({{1, 0}, {1.7e308, 2e307}}));
+  EXPECT_LE(prepare(exec_, large, Chebyshev{}).largest_eigenvalue(), 9.6);
   EXPECT_TRUE(throws(
       ErrorCode::overflow, "absolute sum",
       [&] {

@@ -31,10 +31,7 @@ struct InvertDiagonal {
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
     const double size = entrywise::magnitude(pivot(row));
     if (is_finite(size) && size >= DBL_MIN && size <= 1 / DBL_MIN) return;
-    for (std::int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
-      if (!is_finite(a.values[entry])) return;
-    }
-    first = min(first, row);
+    if (a.is_finite_row(row)) first = min(first, row);
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
@@ -48,9 +45,28 @@ struct BoundEigenvalues {
   RowValues<Value> a;
   const double* absolute_sums;
 
+  KOKKOS_INLINE_FUNCTION double of_row(std::int64_t row) const {
+    const double pivot = entrywise::magnitude(a.diagonal(row));
+    if (is_finite(absolute_sums[row])) return divide_exactly(absolute_sums[row], pivot);
+    double sum = 0;
+    for (std::int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry)
+      sum += divide_exactly(entrywise::magnitude(a.values[entry]), pivot);
+    return sum;
+  }
+
   KOKKOS_FUNCTION void operator()(std::int64_t row, double& bound) const {
-    const double radius = divide_exactly(absolute_sums[row], entrywise::magnitude(a.diagonal(row)));
+    const double radius = of_row(row);
     bound = max(bound, is_finite(radius) ? radius : DBL_MAX);
+  }
+};
+
+/// Finds the first row of finite values whose bound overflows.
+template <class Value>
+struct FindUnboundedRow {
+  BoundEigenvalues<Value> discs;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
+    if (!is_finite(discs.of_row(row)) && discs.a.is_finite_row(row)) first = min(first, row);
   }
 };
 
@@ -174,11 +190,14 @@ class Polynomial {
     const InvertDiagonal<Value> invert{a, recipe.l1 ? sums.data() : nullptr, inverse_.data()};
     check_rows(call, exec, rows_, invert,
                recipe.l1 ? "the absolute sum or its reciprocal" : "the diagonal's reciprocal");
+    const BoundEigenvalues<Value> discs{a, sums.data()};
+    if (estimates)
+      check_rows(call, exec, rows_, FindUnboundedRow<Value>{discs},
+                 "the absolute sum over the diagonal");
     fill_matrix();
     for_each("spalier::smoother::invert", exec, rows_, invert);
 
-    largest_ =
-        estimates ? estimate(exec, recipe, {a, sums.data()}, vectors.data()) : recipe.largest;
+    largest_ = estimates ? estimate(exec, recipe, discs, vectors.data()) : recipe.largest;
     write_from_host(exec, recipe.weights(largest_).data(), weights_.data(), weights_.size());
   }
 

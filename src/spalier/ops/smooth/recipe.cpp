@@ -12,7 +12,7 @@ void Recipe::check(const Call& call) const {
   require(std::isfinite(damping) && damping > 0, "damping", "finite and above 0");
   require(std::isfinite(ratio) && ratio >= 1, "ratio", "finite and at least 1");
   require(largest == 0 || (std::isnormal(largest) && largest > 0), "largest",
-          "finite and above 0, or 0 for an estimate");
+          "finite and above 0 and not subnormal, or 0 for an estimate");
 }
 
 const char* Recipe::name() const {
