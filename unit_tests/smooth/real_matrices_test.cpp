@@ -23,6 +23,7 @@ TEST_P(RealMatrices, EachMethodAgreesWithTheReference) {
   });
 }
 
+LABEL_SUITE(RealMatrices, "real");
 SPALIER_TEST_ON_HARNESSES(RealMatrices, harnesses_in_double<Harness>());
 
 }  // namespace

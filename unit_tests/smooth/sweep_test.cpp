@@ -41,7 +41,7 @@ class SmootherSweep : public Smoothers {
   }
 };
 
-TEST_P(SmootherSweep, RandomCallsAgreeWithTheReference) {
+LABELLED_TEST_P(SmootherSweep, RandomCallsAgreeWithTheReference, "random") {
   for_each_seed(dice_, [&] {
     const std::int64_t rows = 1 + border_size(dice_, 300);
     const HostMatrix pattern = with_diagonal(
@@ -149,13 +149,14 @@ TEST_P(SmootherSweep, TheTransposedMethodIsTheTransposeOfTheMethod) {
 
 LABELLED_TEST_P(SmootherSweep, EveryRunGivesTheSameBits, "threads lengthy") {
   const Source source{with_dominant_values(csr(with_diagonal(skewed(6000))), 1)};
-  const Numbers b = whole_numbers(6000, harness().complex_vectors, 1);
+  const Numbers b = whole_numbers(source.stored.rows, harness().complex_vectors, 1);
+  const Numbers x = whole_numbers(source.stored.cols, harness().complex_vectors, 2);
   for (const AnyMethod& method : one_of_each()) {
     const Form form{false, Residual::apart};
-    const Smoothed first = harness().load(source, method, {})->apply(form, b, b);
+    const Smoothed first = harness().load(source, method, {})->apply(form, b, x);
     const auto again = harness().load(source, method, {});
     for (int run = 0; run < 5; ++run) {
-      const Smoothed later = again->apply(form, b, b);
+      const Smoothed later = again->apply(form, b, x);
       ASSERT_TRUE(later.x == first.x && later.r == first.r) << method;
     }
   }

@@ -42,6 +42,7 @@ LABELLED_TEST_P(SpmvDot, EveryShapeGivesTheExactDotProduct, "lengthy") {
 }
 
 LABELLED_TEST_P(SpmvDot, ALargeProductLeavesItsSumsToASecondLaunch, "lengthy") {
+  if (harness().is_cpu) GTEST_SKIP() << "a CPU has no launches";
   constexpr std::int64_t rows = 270'000;
   const HostMatrix a =
       with_whole_values(from_rows(rows, rows, [](std::int64_t row) { return Integers{row}; }));
@@ -49,7 +50,7 @@ LABELLED_TEST_P(SpmvDot, ALargeProductLeavesItsSumsToASecondLaunch, "lengthy") {
     expect_dot(csr(a), method, whole_product(a, Op::normal), Partner::x);
 }
 
-TEST_P(SpmvDot, RandomCallsGiveTheExactDotProduct) {
+LABELLED_TEST_P(SpmvDot, RandomCallsGiveTheExactDotProduct, "random") {
   for_each_seed(dice_, [&] {
     const std::int64_t rows = border_size(dice_, 700);
     const HostMatrix pattern = with_whole_values(
@@ -76,9 +77,9 @@ LABELLED_TEST_P(SpmvDot, SplitRowsLeaveTheBitsTheSameOnEveryRun, "threads length
   for (const Method& method : harness().methods()) {
     if (method.is_vendor()) continue;
     const auto subject = harness().load(csr(a), method);
-    const Number first = subject->multiply_and_dot(product, Partner::x, {}).second;
+    const Number first = subject->multiply_and_dot(product, Partner::y, {}).second;
     for (int run = 0; run < 5; ++run)
-      ASSERT_EQ(subject->multiply_and_dot(product, Partner::x, {}).second, first) << method;
+      ASSERT_EQ(subject->multiply_and_dot(product, Partner::y, {}).second, first) << method;
   }
 }
 
