@@ -20,7 +20,7 @@ spalier_bench_test(bad_matrix 2 "is no file, generated matrix or set" spmv absen
 spalier_bench_test(bad_file 1 "expected a banner" spmv README.md)
 spalier_bench_test(failure 1 "FAILED: spmm: .*needs a prepared matrix" spmm 7pt-8 --algorithm=sliced --batch=2 --columns=2 ${quickly})
 foreach(operation spmv spmm sddmm spsv spsm spgemm)
-  spalier_bench_test(bad_algorithm_of_${operation} 2 "--algorithm: .none. is not one of this build's: (row-groups|polled), "
+  spalier_bench_test(bad_algorithm_of_${operation} 2 "--algorithm: .none. is not one of this build's: (row-groups|polled)"
                      ${operation} 7pt-4 --algorithm=none)
 endforeach()
 spalier_bench_test(block_without_bsr 2 "--block needs --format=bsr" spmv 7pt-4 --block=2 --format=csr,ell)

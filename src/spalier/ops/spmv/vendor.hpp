@@ -7,7 +7,7 @@
 namespace spalier::detail::spmv {
 
 template <class Value, class Ops>
-inline constexpr bool has_one_type = std::is_same_v<Ops, Operands<Value, Value, Value, Value>>;
+inline constexpr bool has_one_type = std::is_base_of_v<Operands<Value, Value, Value, Value>, Ops>;
 
 /// A vendor cannot take an alpha with a scale. If beta has one, a native kernel applies it.
 template <class Sum>
