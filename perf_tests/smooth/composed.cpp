@@ -92,6 +92,7 @@ void add_composed_polynomials(const Smoothing<double>& task, double largest_eige
     Contender composed = ways[0][way];
     composed.set_up = [=] {
       std::vector<Runner> multiply;
+      multiply.reserve(iterates.size());
       for (int at = 0; at < (has_momentum ? 2 : 1); ++at)
         multiply.push_back(ways[at][way].set_up());
       const Doubles inverse = diagonal_of(task.a);
