@@ -73,6 +73,15 @@ struct RowTotals {
   }
 };
 
+template <class Value>
+KOKKOS_INLINE_FUNCTION bool is_finite_row(const Positions& offsets, const Value* values,
+                                          std::int64_t row) {
+  for (std::int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+    if (!is_finite(values[entry])) return false;
+  }
+  return true;
+}
+
 template <class Value, class Out>
 struct FindOverflow {
   Positions offsets;
@@ -81,11 +90,7 @@ struct FindOverflow {
 
   /// Finds the first row whose total is not finite, although its values are.
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
-    if (is_finite(totals[row])) return;
-    for (std::int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
-      if (!is_finite(values[entry])) return;
-    }
-    first = min(first, row);
+    if (!is_finite(totals[row]) && is_finite_row(offsets, values, row)) first = min(first, row);
   }
 };
 

@@ -31,7 +31,7 @@ struct InvertDiagonal {
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
     const double size = entrywise::magnitude(pivot(row));
     if (is_finite(size) && size >= DBL_MIN && size <= 1 / DBL_MIN) return;
-    if (a.is_finite_row(row)) first = min(first, row);
+    if (entrywise::is_finite_row(a.offsets, a.values, row)) first = min(first, row);
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
@@ -66,7 +66,9 @@ struct FindUnboundedRow {
   BoundEigenvalues<Value> discs;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
-    if (!is_finite(discs.of_row(row)) && discs.a.is_finite_row(row)) first = min(first, row);
+    if (!is_finite(discs.of_row(row)) &&
+        entrywise::is_finite_row(discs.a.offsets, discs.a.values, row))
+      first = min(first, row);
   }
 };
 

@@ -36,13 +36,6 @@ struct RowValues {
     return values[diagonal_positions[row]];
   }
 
-  KOKKOS_INLINE_FUNCTION bool is_finite_row(std::int64_t row) const {
-    for (std::int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
-      if (!is_finite(values[entry])) return false;
-    }
-    return true;
-  }
-
   /// Finds the first row whose diagonal is zero or missing, as twice the row plus one if missing.
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
     const bool is_missing = diagonal_positions[row] == entries;
