@@ -1,7 +1,8 @@
-// The smoothers, and the Preconditioner that `prepare` makes of a matrix and one of them. D is the
-// diagonal of A.
+// The smoothers and incomplete factorisations, and the Preconditioner that `prepare` makes of a
+// matrix and one of them. D is the diagonal of A.
 #pragma once
 
+#include <spalier/ops/factor/as_csr.hpp>
 #include <spalier/ops/smooth/method.hpp>
 #include <spalier/prepare.hpp>
 
@@ -42,6 +43,27 @@ struct GaussSeidel {
   Ordering ordering = Ordering::natural;
 };
 
+/// M = L U, the incomplete LU factorisation of A + shift D. A diagonal entry that is not stored is
+/// added. BSR with square blocks of 2 to 8 is factored by blocks, with pivoting inside the diagonal
+/// ones.
+struct Ilu {
+  /// The level of fill. With 0, the factors have the pattern of A.
+  int fill = 0;
+  Ordering ordering = Ordering::natural;
+  double shift = 0;
+  /// Keeps A, which `smooth` and the residual need.
+  bool smoother = false;
+};
+
+/// M = L Lᴴ, the incomplete Cholesky factorisation of the Hermitian matrix that the lower triangle
+/// of A + shift D defines. Its members are those of Ilu.
+struct Ic {
+  int fill = 0;
+  Ordering ordering = Ordering::natural;
+  double shift = 0;
+  bool smoother = false;
+};
+
 /// A copy of a matrix with a method, for `precondition` and `smooth`. `prepare` makes it. It is
 /// updated, moved, shared and destroyed like a PreparedMatrix, but `update_values` always waits.
 ///
@@ -54,11 +76,12 @@ class Preconditioner
   /// An empty preconditioner, which throws `invalid_value` when it is used.
   Preconditioner() = default;
 
-  /// The prepared A of Jacobi or Chebyshev, for `spmv` and `spmm`, so that it is stored once. It
-  /// follows `update_values`. The reference lasts until the preconditioner is assigned to or gone.
+  /// The prepared A of Jacobi, Chebyshev or a factorisation with `smoother`, for `spmv` and `spmm`,
+  /// so that it is stored once. It follows `update_values`. The reference lasts until the
+  /// preconditioner is assigned to or gone.
   const PreparedMatrix<Value, Index, ExecSpace>& matrix() const {
     const detail::Call call("Preconditioner::matrix");
-    const auto& smoother = smoother_if(call, [](const auto& held) { return held.polynomial(); });
+    const auto& smoother = smoother_if(call, [](const auto& held) { return held.matrix(); });
     return *static_cast<const PreparedMatrix<Value, Index, ExecSpace>*>(
         smoother.matrix_handle.get());
   }
@@ -74,21 +97,41 @@ class Preconditioner
         ->largest_eigenvalue();
   }
 
-  /// The rows in the order in which Gauss-Seidel visits them, as a new View. Waits.
+  /// The rows in the order in which Gauss-Seidel or a factorisation visits them, as a new View.
+  /// Waits.
   Kokkos::View<Index*, typename ExecSpace::memory_space> permutation(
       const ExecSpace& exec = {}) const {
     const detail::Call call("Preconditioner::permutation");
-    const auto& smoother = smoother_if(call, [](const auto& held) { return held.sweeps(); });
+    const auto& smoother = smoother_if(call, [](const auto& held) { return !held.polynomial(); });
     const auto rows = detail::allocate_view<Index>("spalier::permutation", exec, this->rows());
-    smoother.sweeps()->write_permutation(exec, detail::as_signed(rows.data()));
+    if (smoother.sweeps()) {
+      smoother.sweeps()->write_permutation(exec, detail::as_signed(rows.data()));
+    } else if (const auto& held = smoother.factored()->factors()) {
+      held->write_permutation(exec, detail::as_signed(rows.data()));
+    }
     return rows;
   }
 
-  /// The factors of an incomplete factorisation. No smoother has any, so for them it throws.
+  /// A factorisation's factors as a new, sorted and square matrix, with rows and columns in the
+  /// order of `permutation()`. For Ilu it holds U, and L without its unit diagonal; a diagonal
+  /// block belongs to U. For Ic it is L. Waits.
   CsrMatrix<Value, Index, Index, typename ExecSpace::memory_space> factors(
-      const ExecSpace& /*exec*/) const {
+      const ExecSpace& exec) const {
     const detail::Call call("Preconditioner::factors");
-    call.fail(ErrorCode::not_supported, this->state(call).copies[0].recipe().name(), " has none");
+    const auto& held = smoother_if(call, [](const auto& smoother) { return smoother.factored(); })
+                           .factored()
+                           ->factors();
+    const std::int64_t entries = held ? detail::factor::count_entries(*held) : 0;
+    const auto offsets = detail::allocate_view<Index>("spalier::offsets", exec, this->rows() + 1);
+    const auto indices = detail::allocate_view<Index>("spalier::indices", exec, entries);
+    const auto values = detail::allocate_view<Value>("spalier::values", exec, entries);
+    detail::fill_with_zeros(exec, offsets.data(), 1);
+    if (held) {
+      detail::factor::write_as_csr(exec, *held, detail::as_signed(offsets.data()),
+                                   detail::as_signed(indices.data()), values.data());
+    }
+    detail::fence(exec, "spalier::factors");
+    return {this->rows(), this->rows(), offsets, indices, values, Base::zero, Order::sorted};
   }
 
  private:
@@ -133,6 +176,19 @@ inline smooth::Recipe recipe_of(const GaussSeidel& method) {
   return recipe;
 }
 
+template <class Method,
+          class = std::enable_if_t<std::is_same_v<Method, Ilu> || std::is_same_v<Method, Ic>>>
+smooth::Recipe recipe_of(const Method& method) {
+  check_enumerator("prepare", "Ordering", method.ordering, Ordering::colored);
+  smooth::Recipe recipe{std::is_same_v<Method, Ic> ? smooth::Recipe::Kind::ic
+                                                   : smooth::Recipe::Kind::ilu};
+  recipe.fill = method.fill;
+  recipe.colored = method.ordering == Ordering::colored;
+  recipe.shift = method.shift;
+  recipe.keeps_matrix = method.smoother;
+  return recipe;
+}
+
 /// Does all that `prepare` does for a method. A recipe may also name the ranks.
 template <class Precision, class Exec, class Matrix>
 auto prepare_smoother(const Exec& exec, const Matrix& A, const smooth::Recipe& recipe,
@@ -145,10 +201,10 @@ auto prepare_smoother(const Exec& exec, const Matrix& A, const smooth::Recipe& r
     const auto state =
         PreparedSetup<smooth::Method<Exec, Value, SignedIndex<Index>>, Source>::prepare(
             exec, as_ref(stored(whole_of(A))), adaptors_of(A), {options, recipe});
-    if (const auto* const polynomial = state->copies[0].polynomial()) {
-      polynomial->matrix()->replayed = state->replayed;
+    if (const auto matrix = state->copies[0].matrix()) {
+      matrix->replayed = state->replayed;
       state->copies[0].matrix_handle =
-          std::make_shared<Handle>(HandleAccess::holding<Handle>(polynomial->matrix()));
+          std::make_shared<Handle>(HandleAccess::holding<Handle>(matrix));
     }
     return HandleAccess::holding<Preconditioner<Value, Index, Exec>>(state);
   }
@@ -157,14 +213,15 @@ auto prepare_smoother(const Exec& exec, const Matrix& A, const smooth::Recipe& r
 }  // namespace detail
 
 /// A Preconditioner of A with its adaptors applied, built on `exec`. `method` is a Jacobi, a
-/// Chebyshev or a GaussSeidel. A has any format, and may have more columns than rows: the extra
-/// ones are *ghosts*. prepare<float>(exec, A, method) stores the values in another precision.
-/// `options` fixes the algorithm and `with_transpose` for every later call.
+/// Chebyshev, a GaussSeidel, an Ilu or an Ic. A has any format, and may have more columns than
+/// rows: the extra ones are *ghosts*. prepare<float>(exec, A, method) stores the values in another
+/// precision. `options` fixes the algorithm and `with_transpose` for every later call.
 ///
 /// Throws `invalid_value` for a member of the method that is out of range; `invalid_size` if A has
 /// fewer columns than rows; `invalid_pattern` as `validate` does; `singular`, with the row, for a
-/// zero or missing diagonal entry; `overflow` if a finite value, or a number that the method
-/// derives from a row, is out of range; and `out_of_memory`. Waits; A may then be freed.
+/// smoother's zero or missing diagonal entry, or a factorisation's breakdown; `overflow` if a
+/// finite value, a number that the method derives from a row, or the size of the factors is out of
+/// range; and `out_of_memory`. Waits; A may then be freed.
 template <class Precision = void, class Exec, class Matrix, class Method,
           class = decltype(detail::recipe_of(std::declval<const Method&>()))>
 auto prepare(const Exec& exec, const Matrix& A, const Method& method, const Options& options = {}) {

@@ -90,7 +90,8 @@ void precondition(const Exec& exec, const Method& M, const B& b, const X& x, con
   detail::apply_smoother(/*from_zero=*/true, exec, M, b, x, &r, options);
 }
 
-/// x += M⁻¹ (b - A x). The ghosts of x are read, and stay as they are through all steps.
+/// x += M⁻¹ (b - A x). The ghosts of x are read, and stay as they are through all steps. A
+/// factorisation needs `smoother` for this call, and for any r.
 template <class Exec, class Method, class B, class X>
 void smooth(const Exec& exec, const Method& M, const B& b, const X& x,
             const Options& options = {}) {

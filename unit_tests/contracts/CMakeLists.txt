@@ -25,7 +25,7 @@ endif()
 if(TARGET spalier-bench)
   spalier_add_test(replay_every_call LABELS bench NEEDS spalier-bench spalier-contracts-tests
                    COMMAND ${PROJECT_SOURCE_DIR}/unit_tests/replay_test.sh $<TARGET_FILE:spalier-bench>
-                           "convert order sddmm smooth spgemm spmm spmv spsm spsv vector"
+                           "convert factor order sddmm smooth spgemm spmm spmv spsm spsv vector"
                            $<TARGET_FILE:spalier-contracts-tests> --gtest_filter=EveryCall.*)
 endif()
 

@@ -324,6 +324,8 @@ class CallList {
     add_method("Chebyshev", Chebyshev{});
     add_method("Gauss-Seidel", GaussSeidel{});
     add_method("colored Gauss-Seidel", GaussSeidel{1, Sweep::symmetric, 1, Ordering::colored});
+    add_method("ILU", Ilu{0, Ordering::natural, 0, true});
+    add_method("colored IC", Ic{0, Ordering::colored, 0, true});
     const Kokkos::View<double> dot("dot");
     add("spmv_dot", dot,
         [=, whole = a_, x = x(), y = y()] { spmv_dot(exec, 2, whole, x, 0, x, y, dot); });

@@ -8,6 +8,7 @@
 #include <spalier/convert.hpp>
 #include <spalier/copy_to.hpp>
 #include <spalier/norms.hpp>
+#include <spalier/preconditioner.hpp>
 #include <spalier/prepare.hpp>
 #include <spalier/select.hpp>
 #include <spalier/spgemm.hpp>
@@ -95,6 +96,23 @@ TEST(Growth, AMaskedProductIsLinearWhereverTheHubIs) {
       };
       expect_growth(detail::join("masked ", algorithm, ", hub ", halves), count_triangles(30'000),
                     count_triangles(300'000), 10);
+    }
+  }
+}
+
+TEST(Growth, AFactorisationIsLinearWhereverTheHubIs) {
+  constexpr std::int64_t n = has_gpu ? 20'000 : 2000;
+  for (const char* algorithm : {"", "polled"}) {
+    for (const int halves : {0, 1, 2}) {
+      const auto factor = [&](std::int64_t rows) {
+        return [=, a = on_device(star(rows, (rows - 1) * halves / 2))] {
+          const double shift = static_cast<double>(rows);
+          prepare(DefaultExec(), a, Ilu{0, Ordering::natural, shift}, with_algorithm(algorithm));
+          prepare(DefaultExec(), a, Ic{0, Ordering::natural, shift}, with_algorithm(algorithm));
+        };
+      };
+      expect_growth(detail::join("factors ", algorithm, ", hub ", halves), factor(n),
+                    factor(10 * n), 10);
     }
   }
 }

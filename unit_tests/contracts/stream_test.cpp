@@ -157,6 +157,7 @@ TEST_F(OnAStream, AGraphReplaysASmootherAndADotProductWithNewValues) {
   expect_replay(Chebyshev{3});
   expect_replay(GaussSeidel{1, Sweep::symmetric, 1.2});
   expect_replay(GaussSeidel{2, Sweep::symmetric, 1, Ordering::colored});
+  expect_replay(Ilu{1, Ordering::colored, 0, true});
 }
 
 TEST_F(OnAStream, AGraphReplaysOtherFormatsAndVectorOperations) {

@@ -39,10 +39,9 @@ HostMatrix with_diagonal(const HostMatrix& pattern) {
 }
 
 std::vector<Method> Smoothers::algorithms_of(const AnyMethod& method) {
-  const bool sweeps = std::holds_alternative<GaussSeidel>(method);
+  const bool sweeps = !method.recipe().is_polynomial();
   std::vector<Method> all = native_methods(
-      (sweeps ? detail::smooth::sweep_operation : detail::smooth::polynomial_operation).native,
-      harness().is_cpu, /*prepared=*/true,
+      detail::smooth::operation_of(method.recipe()).native, harness().is_cpu, /*prepared=*/true,
       sweeps || harness().complex_vectors ? detail::widest_instruction_set()
                                           : detail::InstructionSet::portable);
   all.insert(all.begin(), Method{"", true});
@@ -110,11 +109,11 @@ Reference Smoothers::reference_of(const Subject& subject, const Source& source, 
 }
 
 testing::AssertionResult Smoothers::are_close(const Numbers& found, const Numbers& expected,
-                                              double scale) {
+                                              double scale, double coarseness) {
   if (found.size() != expected.size())
     return testing::AssertionFailure() << "there are " << found.size();
   const double unit = harness().sums_in_double ? 0x1p-44 : harness().y_bytes > 2 ? 0x1p-16 : 0x1p-7;
-  const double slack = unit * std::max(scale, greatest(expected));
+  const double slack = coarseness * unit * std::max(scale, greatest(expected));
   for (std::size_t k = 0; k < found.size(); ++k) {
     if (!(std::abs(found[k] - expected[k]) <= slack))
       return testing::AssertionFailure()
@@ -138,14 +137,15 @@ void Smoothers::expect_reference(const Subject& subject, const Reference& refere
     Numbers expected = reference.smooth(form.op, wanted, form.from_zero ? Numbers(cols) : given);
     const double scale = std::max(greatest(expected), form.from_zero ? 0 : greatest(given));
     if (form.residual != Residual::none) {
-      ASSERT_TRUE(are_close(column_of(found.r, form.columns, j),
-                            reference.residual(form.op, wanted, expected),
-                            greatest(wanted) + scale * greatest(reference.a.values)))
+      ASSERT_TRUE(are_close(
+          column_of(found.r, form.columns, j), reference.residual(form.op, wanted, expected),
+          greatest(wanted) + scale * greatest(reference.a.values), reference.coarseness))
           << "in r";
     }
     const Numbers smoothed = column_of(found.x, form.columns, j);
     ASSERT_TRUE(are_close({smoothed.begin(), smoothed.begin() + rows},
-                          {expected.begin(), expected.begin() + rows}, scale));
+                          {expected.begin(), expected.begin() + rows}, scale,
+                          reference.coarseness));
     ASSERT_TRUE(std::equal(given.begin() + rows, given.end(), smoothed.begin() + rows))
         << "a ghost was written";
   }

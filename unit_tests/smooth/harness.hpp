@@ -37,6 +37,7 @@ class Subject {
   virtual void set_values(const Numbers& values, bool check_pattern) = 0;
   virtual double largest_eigenvalue() const = 0;
   virtual Integers permutation() const = 0;
+  virtual HostMatrix factors() const = 0;
   virtual std::int64_t bytes() const = 0;
 };
 
@@ -72,9 +73,10 @@ class Smoothers : public OnEach<Harness> {
   /// Expects the reference's x and r, to rounding.
   void expect_reference(const Subject& subject, const Reference& reference, const Form& form);
 
-  /// Expects each entry within a few roundings of the greatest one, or of `scale`.
+  /// Expects each entry within a few roundings of the greatest one, or of `scale`. `coarseness`
+  /// widens that.
   static testing::AssertionResult are_close(const Numbers& found, const Numbers& expected,
-                                            double scale = 0);
+                                            double scale = 0, double coarseness = 1);
 
   Dice dice_{1};
 };

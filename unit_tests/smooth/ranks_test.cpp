@@ -91,5 +91,17 @@ TEST_F(OnRanks, GaussSeidelExchangesAfterEachSweep) {
   }
 }
 
+TEST_F(OnRanks, AFactorisationExchangesBeforeItsResidual) {
+  const Ilu method{0, Ordering::natural, 0, true};
+  const Vector<double> x = numbers(n + ghosts, 4);
+  const Vector<double> expected = numbers(n + ghosts, 4);
+  smooth(exec_, on_ranks(method), b_, x, r_);
+  smooth(exec_, prepare(exec_, ring(n + ghosts), method), b_, expected);
+  exchange(expected.data());
+  spmv(exec_, -1, ring(n + ghosts), expected, 1, b_, expected_r_);
+  expect_same_rows(x, expected);
+  expect_same_rows(r_, expected_r_);
+}
+
 }  // namespace
 }  // namespace spalier::test::smooth_tests

@@ -87,7 +87,10 @@ std::ostream& operator<<(std::ostream& out, const AnyMethod& method) {
 
 Numbers Reference::smooth(Op op, const Numbers& b, Numbers x) const {
   const HostMatrix seen = seen_through(a, op);
-  if (const auto* jacobi = std::get_if<Jacobi>(&method)) {
+  if (solve) {
+    const Numbers correction = solve(op, residual_of(seen, b, x));
+    for (std::int64_t row = 0; row < a.rows; ++row) x[row] += correction[row];
+  } else if (const auto* jacobi = std::get_if<Jacobi>(&method)) {
     run_jacobi(*jacobi, seen, jacobi->l1 ? diagonal_of(a, true) : diagonal_of(seen), b, x);
   } else if (const auto* chebyshev = std::get_if<Chebyshev>(&method)) {
     run_chebyshev(*chebyshev, seen, b, x);

@@ -10,7 +10,7 @@
 namespace spalier::test::smooth_tests {
 
 /// A type of this namespace, so that GoogleTest finds how to print it.
-struct AnyMethod : std::variant<Jacobi, Chebyshev, GaussSeidel> {
+struct AnyMethod : std::variant<Jacobi, Chebyshev, GaussSeidel, Ilu, Ic> {
   using variant::variant;
 
   detail::smooth::Recipe recipe() const {
@@ -28,6 +28,10 @@ struct Reference {
 
   /// Natural order stores the diagonal over the damping, rounded as the matrix's values are.
   Number (*as_pivot)(Number) = [](Number number) { return number; };
+
+  /// For a factorisation: op(M)⁻¹ b, and how many times the rounding of the sums its own is.
+  std::function<Numbers(Op, const Numbers&)> solve = {};
+  double coarseness = 1;
 
   /// Smooths x with op(M).
   Numbers smooth(Op op, const Numbers& b, Numbers x) const;

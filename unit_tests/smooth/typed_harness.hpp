@@ -73,6 +73,16 @@ class TypedSubject final : public Subject {
     return {rows.begin(), rows.end()};
   }
 
+  HostMatrix factors() const override {
+    const auto all = m_.factors(exec_);
+    const auto offsets = to_host(all.offsets());
+    const auto indices = to_host(all.indices());
+    HostMatrix a{
+        all.rows(), all.cols(), {offsets.begin(), offsets.end()}, {indices.begin(), indices.end()}};
+    for (const Value& value : to_host(all.values())) a.values.push_back(widened(value));
+    return a;
+  }
+
  private:
   Exec exec_;
   Source source_;

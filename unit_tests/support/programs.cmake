@@ -11,13 +11,14 @@ function(spalier_test_executable name)
 endfunction()
 add_custom_target(spalier-test-programs)
 
-# spalier_test_program(CALLS <source>... [SWEEPS <source>... TYPES <combination>...] [KINDS <label>...]
-#                      [LABELS <label>...])
+# spalier_test_program(CALLS <source>... [SWEEPS <source>... TYPES <combination>... | HARNESS <folder>]
+#                      [SHARES_HARNESS] [KINDS <label>...] [LABELS <label>...])
 # CALLS call the library as a user does, and SWEEPS reach it through the folder's harness, which is
-# compiled for the TYPES. KINDS are those of slow, alone and real that the folder's tests have.
+# compiled for the TYPES; or through that of another folder, which SHARES_HARNESS.
+# KINDS are those of slow, alone and real that the folder's tests have.
 # A real_matrices_test.cpp or vendor_calls_test.cpp is left out where it has nothing to run on.
 function(spalier_test_program)
-  cmake_parse_arguments(PARSE_ARGV 0 the "" "" "CALLS;SWEEPS;TYPES;KINDS;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 0 the SHARES_HARNESS HARNESS "CALLS;SWEEPS;TYPES;KINDS;LABELS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   foreach(list the_CALLS the_SWEEPS the_KINDS)
     if(NOT with_real_matrices)
@@ -42,8 +43,20 @@ function(spalier_test_program)
     target_compile_options(spalier-${name}-sweeps PRIVATE ${without_sanitizers} ${optimised})
     target_link_libraries(spalier-${name}-sweeps PRIVATE spalier-test-support)
     target_link_libraries(${program} PRIVATE spalier-${name}-sweeps)
-    spalier_harness_types(${program} ${the_TYPES})
     spalier_sweep_selections(${name} ${name} ${the_LABELS})
+  endif()
+  if(the_TYPES)
+    set(holder ${program})
+    if(the_SHARES_HARNESS)
+      set(the_HARNESS ${name})
+      set(holder spalier-${name}-harness)
+      add_library(${holder} OBJECT)
+      target_link_libraries(${holder} PRIVATE spalier-test-support)
+    endif()
+    spalier_harness_types(${holder} ${the_TYPES})
     set_property(GLOBAL APPEND PROPERTY spalier_harnesses ${name})
+  endif()
+  if(the_HARNESS)
+    target_link_libraries(${program} PRIVATE spalier-${the_HARNESS}-harness $<TARGET_NAME_IF_EXISTS:spalier-lockstep>)
   endif()
 endfunction()

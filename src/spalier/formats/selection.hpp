@@ -34,6 +34,9 @@ struct Selection {
   }
 };
 
+/// Both triangles, which leaves out only the rows or columns beyond the diagonal's end.
+inline constexpr Selection leading_square{/*lower=*/true, /*upper=*/true, Diagonal::stored};
+
 struct Adaptors {
   Op op;
   std::optional<Selection> triangle = {};  ///< selected after `op` is applied

@@ -43,4 +43,12 @@ struct TrianglePattern {
   }
 };
 
+template <class Index>
+struct RenameRow {
+  const Index* names;
+  Index* rows;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const { rows[k] = names[rows[k]]; }
+};
+
 }  // namespace spalier::detail

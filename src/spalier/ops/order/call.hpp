@@ -149,6 +149,30 @@ void Orders<Exec, Index>::rcm(const Exec& exec, const PatternRef<Index>& a,
   write_from_host(exec, order.data(), permutation(graph.rows), graph.rows);
 }
 
+template <class Index>
+struct Colors {
+  Array<Index> of_rows;
+  Array<Index> rows;     ///< in order of colour
+  Array<Index> offsets;  ///< where each colour begins among those, and the last one ends
+};
+
+/// The colours that graph_color gives the leading square block of `a`. Waits.
+template <class Exec, class Index>
+Colors<Index> colors_of(const Call& call, const Exec& exec, const CsrPattern<Index>& a) {
+  Adaptors block;
+  if (a.cols > a.rows) block.triangle = leading_square;
+  Colors<Index> colors;
+  const auto into = [&](Array<Index>& array) {
+    return [&](std::int64_t count) {
+      return (array = allocate<Index>("spalier::colors", exec, count)).data();
+    };
+  };
+  Orders<Exec, Index>::color_unlogged(
+      call, exec, as_pattern_ref(a), block,
+      {into(colors.of_rows), into(colors.rows), into(colors.offsets)});
+  return colors;
+}
+
 /// How graph_color fills a Coloring.
 struct ColoringAccess {
   template <class Result, class Exec, class M>

@@ -1,7 +1,8 @@
-// The algorithms of the smoothers. Jacobi and Chebyshev run on a layout of SpMV, and Gauss-Seidel
-// takes the names of the solves: in colored order, a colour stands for a level.
+// The algorithms of the smoothers. Jacobi and Chebyshev run on a layout of SpMV, and the others
+// take the names of the solves. For colored Gauss-Seidel, a colour stands for a level.
 #pragma once
 
+#include <spalier/ops/smooth/recipe.hpp>
 #include <spalier/ops/solve/algorithms.hpp>
 #include <spalier/ops/spmv/algorithms.hpp>
 
@@ -19,5 +20,9 @@ inline constexpr Algorithm of_products[] = {
 inline constexpr Operation polynomial_operation{
     algorithms::of_products, {}, Algorithm::Takes::a_prepared_matrix};
 inline constexpr Operation sweep_operation{solve::algorithms::table};
+
+inline const Operation& operation_of(const Recipe& recipe) {
+  return recipe.is_polynomial() ? polynomial_operation : sweep_operation;
+}
 
 }  // namespace spalier::detail::smooth

@@ -68,10 +68,14 @@ void Smooth<Exec, Value, Index, B, X, R>::run(const Call& call, const Exec& exec
     call.fail(ErrorCode::not_supported, op.name("M"),
               " needs M to be prepared with Options::with_transpose");
   }
+  if (!smoother.recipe().keeps_matrix && (!ops.from_zero || ops.r)) {
+    call.fail(ErrorCode::not_supported,
+              "a residual needs A, which M keeps only if it is prepared with ",
+              smoother.recipe().name(), "::smoother");
+  }
   check_operands(call, op, p.rows(), p.cols(), ops);
   // `prepare` fixed the options, but nonsense is still an error.
-  resolve(call, options, facts_of<Exec>(),
-          smoother.sweeps() ? sweep_operation : polynomial_operation);
+  resolve(call, options, facts_of<Exec>(), operation_of(smoother.recipe()));
   call.replay([&] { return OfState::replay_command(p, 1); });
   call.trace([&] {
     return join(op.name("M"), " with M ", OfState::describe_shape(p), "; ", describe_operands(ops),
@@ -119,10 +123,11 @@ auto Smooth<Exec, Value, Index, B, X, R>::make_room(
   const std::int64_t stride = round_up(p.cols(), 64) + 32;
   const std::int64_t count = (p.cols() > p.rows() ? 5 : 4) * stride;
   Sum* const all = scratch.workspace.template kept_sums<Sum>(exec, count);
+  const bool has_matrix = p.copies[0].recipe().keeps_matrix;
   Room room{{all,
              all + stride,
-             all,
-             /*from_zero=*/false,
+             has_matrix ? all : nullptr,
+             /*from_zero=*/!has_matrix,
              /*transposed=*/false,
              {all + 2 * stride, all + 3 * stride, all + 4 * stride},
              scratch.workspace,

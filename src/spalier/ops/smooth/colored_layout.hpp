@@ -7,13 +7,7 @@
 
 namespace spalier::detail::smooth {
 
-/// The colours of a matrix's leading square block.
-template <class Index>
-struct Colors {
-  Array<Index> of_rows;
-  Array<Index> rows;     ///< in order of colour
-  Array<Index> offsets;  ///< where each colour begins among those, and the last one ends
-};
+using order::Colors;
 
 template <class Index>
 struct PlaceSlots {
@@ -124,9 +118,6 @@ class ColoredLayout {
     Array<unsigned char> columns;
   };
 
-  /// The colours that graph_color gives the leading square block of `a`. Waits.
-  static Colors<Index> color(const Call& call, const Exec& exec, const CsrPattern<Index>& a);
-
   /// `a` has rows, and all its diagonal. Waits.
   ColoredLayout(const Exec& exec, const CsrPattern<Index>& a, const Colors<Index>& colors);
 
@@ -167,23 +158,6 @@ class ColoredLayout {
   std::vector<ColorRange> colors_;
   Array<ColorRange> on_device_;
 };
-
-template <class Exec, class Index>
-Colors<Index> ColoredLayout<Exec, Index>::color(const Call& call, const Exec& exec,
-                                                const CsrPattern<Index>& a) {
-  Adaptors block;
-  if (a.cols > a.rows) block.triangle = Selection{/*lower=*/true, /*upper=*/true, Diagonal::stored};
-  Colors<Index> colors;
-  const auto into = [&](Array<Index>& array) {
-    return [&](std::int64_t count) {
-      return (array = allocate<Index>("spalier::smoother::colors", exec, count)).data();
-    };
-  };
-  order::Orders<Exec, Index>::color_unlogged(
-      call, exec, as_pattern_ref(a), block,
-      {into(colors.of_rows), into(colors.rows), into(colors.offsets)});
-  return colors;
-}
 
 template <class Exec, class Index>
 ColoredLayout<Exec, Index>::ColoredLayout(const Exec& exec, const CsrPattern<Index>& a,

@@ -23,7 +23,7 @@ class Sweeps {
       : rows_(pattern.rows) {
     if (rows_ == 0) return;
     Colors<Index> colors;
-    if (recipe.colored) colors = ColoredLayout<Exec, Index>::color(call, exec, pattern);
+    if (recipe.colored) colors = order::colors_of(call, exec, pattern);
     const auto add_copy = [&](const CsrPattern<Index>& of) {
       if (recipe.colored) {
         copies_.emplace_back(Colored(exec, of, colors, recipe.damping, algorithm));
@@ -39,8 +39,7 @@ class Sweeps {
     }
     if (options.with_transpose) {
       Adaptors turned{{/*transpose=*/true}};
-      if (pattern.cols > rows_)
-        turned.triangle = Selection{/*lower=*/true, /*upper=*/true, Diagonal::stored};
+      if (pattern.cols > rows_) turned.triangle = leading_square;
       const PatternRef<Index> sorted = as_pattern_ref(pattern, Order::sorted);
       transpose_.emplace(exec, sorted,
                          SourceRecord{sorted, {/*hash=*/0, /*sorted=*/true, pattern.nnz}, turned});

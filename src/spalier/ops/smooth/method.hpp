@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spalier/ops/smooth/algorithms.hpp>
+#include <spalier/ops/smooth/factored.hpp>
 #include <spalier/ops/smooth/gauss_seidel.hpp>
 #include <spalier/ops/smooth/polynomial.hpp>
 
@@ -18,6 +19,7 @@ class Smoother {
  public:
   using OfPolynomial = Polynomial<Exec, Value, Index>;
   using OfSweeps = Sweeps<Exec, Value, Index>;
+  using OfFactors = Factored<Exec, Value, Index>;
 
   /// What the calls on one instance write to.
   struct Scratch {
@@ -34,7 +36,7 @@ class Smoother {
            const SmootherOptions& options)
       : recipe_(options.recipe),
         source_(exec, a, record),
-        method_(build(call, exec, a.value_array(), request.native, options)),
+        method_(build(call, exec, record, a.value_array(), request.native, options)),
         scratch_(exec) {
     source_.drop_indices();
   }
@@ -42,15 +44,27 @@ class Smoother {
   /// Throws before it changes anything. Waits.
   template <class Source>
   void update(const Call& call, const Exec& exec, const StridedMatrix<const Source>& array) {
+    if (auto* const factored = std::get_if<OfFactors>(&method_))
+      return factored->update(call, exec, recipe_, source_.sorted(), array);
     SortedValues<Value> copy{};
     const RowValues<Value> a = source_.values(call, exec, array, copy);
-    std::visit([&](auto& method) { method.update(call, exec, recipe_, a); }, method_);
+    if (auto* const sweeps = std::get_if<OfSweeps>(&method_))
+      return sweeps->update(call, exec, recipe_, a);
+    std::get<OfPolynomial>(method_).update(call, exec, recipe_, a);
   }
 
   const Recipe& recipe() const { return recipe_; }
-  /// Each is null for the other's methods.
+  /// Each is null for the others' methods.
   const OfPolynomial* polynomial() const { return std::get_if<OfPolynomial>(&method_); }
   const OfSweeps* sweeps() const { return std::get_if<OfSweeps>(&method_); }
+  const OfFactors* factored() const { return std::get_if<OfFactors>(&method_); }
+
+  /// The prepared A, or null if the method keeps none.
+  std::shared_ptr<prepared::State<Exec, Value, Index>> matrix() const {
+    return polynomial() ? polynomial()->matrix().state()
+           : factored() ? factored()->matrix().state()
+                        : nullptr;
+  }
 
   std::int64_t bytes() const {
     return source_.bytes() + scratch_.bytes() +
@@ -70,14 +84,18 @@ class Smoother {
     std::visit([&](const auto& method) { method.apply(exec, recipe_, vectors); }, method_);
   }
 
-  /// The public handle of polynomial()->matrix(), whose type only the Preconditioner knows.
+  /// The public handle of matrix(), whose type only the Preconditioner knows.
   std::shared_ptr<void> matrix_handle;
 
  private:
+  using AnyMethod = std::variant<OfPolynomial, OfSweeps, OfFactors>;
+
   template <class Source>
-  std::variant<OfPolynomial, OfSweeps> build(const Call& call, const Exec& exec,
-                                             const StridedMatrix<const Source>& array,
-                                             Algorithm algorithm, const Options& options) const {
+  AnyMethod build(const Call& call, const Exec& exec, const SourceRecord& record,
+                  const StridedMatrix<const Source>& array, Algorithm algorithm,
+                  const Options& options) const {
+    if (recipe_.is_factorisation())
+      return OfFactors(call, exec, recipe_, record, source_.sorted(), array, algorithm, options);
     SortedValues<Value> copy{};
     const RowValues<Value> a = source_.values(call, exec, array, copy);
     if (recipe_.kind == Recipe::Kind::gauss_seidel)
@@ -87,7 +105,7 @@ class Smoother {
 
   Recipe recipe_;
   SmootherSource<Exec, Index> source_;
-  std::variant<OfPolynomial, OfSweeps> method_;
+  AnyMethod method_;
   PerInstance<Scratch> scratch_;
 };
 
@@ -103,10 +121,7 @@ struct Method {
   static constexpr bool update_waits = true;
   static constexpr const char* without_copies = "";
 
-  static const Operation& offers(const Settings& options) {
-    return options.recipe.kind == Recipe::Kind::gauss_seidel ? sweep_operation
-                                                             : polynomial_operation;
-  }
+  static const Operation& offers(const Settings& options) { return operation_of(options.recipe); }
 
   static void check(const Call& call, const MatrixShape& a, const Adaptors& adaptors,
                     const Settings& options) {
@@ -133,7 +148,8 @@ struct Method {
 
   static std::string replay_command(const PreparedState<Method>& p, int /*columns*/) {
     if (p.rows() != p.cols()) return {};
-    return named_command("smooth", p.replayed[0].file, p.copies[0].recipe().bench_options());
+    const Recipe& recipe = p.copies[0].recipe();
+    return named_command(recipe.bench_command(), p.replayed[0].file, recipe.bench_options());
   }
 };
 

@@ -3,10 +3,9 @@
 // and the last goes to x.
 #pragma once
 
-#include <spalier/kernels/rows/relaxation.hpp>
 #include <spalier/ops/entrywise/norms.hpp>
-#include <spalier/ops/prepared/method.hpp>
 #include <spalier/ops/smooth/estimate.hpp>
+#include <spalier/ops/smooth/kept_matrix.hpp>
 #include <spalier/ops/smooth/source.hpp>
 #include <spalier/ops/smooth/vectors.hpp>
 #include <spalier/ops/solve/pivot.hpp>
@@ -89,11 +88,8 @@ struct StepFromZero {
 template <class Exec, class Value, class Index>
 class Polynomial {
   using Inverse = SumOf<Value, double>;
-  using Setup = PreparedSetup<prepared::Method<Exec, Value, Index>>;
 
  public:
-  using MatrixState = prepared::State<Exec, Value, Index>;
-
   /// Waits.
   Polynomial(const Call& call, const Exec& exec, const Recipe& recipe,
              const CsrPattern<Index>& pattern, const RowValues<Value>& a, Algorithm algorithm,
@@ -105,31 +101,22 @@ class Polynomial {
                                          options.with_transpose ? cols_ : rows_)),
         weights_(allocate<StepWeights>("spalier::smoother::weights", exec,
                                        recipe.kind == Recipe::Kind::jacobi ? 1 : recipe.steps)) {
-    take_values(call, exec, recipe, a, [&] {
-      const MatrixRef<Value, Index> sorted{as_pattern_ref(pattern, Order::sorted), a.values};
-      // Every row needs its step, so none may be left out.
-      if (options.with_transpose && is_hypersparse(cols_, pattern.nnz))
-        algorithm = plain_algorithm<Exec>(algorithm);
-      matrix_ =
-          Setup::build(call, exec, sorted, {sorted, {/*hash=*/0, /*sorted=*/true, pattern.nnz}},
-                       {Backend::native, algorithm}, options);
-    });
+    take_values(call, exec, recipe, a,
+                [&] { matrix_ = {call, exec, pattern, a.values, algorithm, options}; });
   }
 
   /// Throws before it changes anything. Waits.
   void update(const Call& call, const Exec& exec, const Recipe& recipe, const RowValues<Value>& a) {
-    take_values(call, exec, recipe, a, [&] {
-      for (auto& copy : matrix_->copies)
-        copy.fill(exec, StridedMatrix<const Value>{a.values, a.entries, 1});
-    });
+    take_values(call, exec, recipe, a, [&] { matrix_.fill(exec, a.values); });
   }
 
-  const std::shared_ptr<MatrixState>& matrix() const { return matrix_; }
+  const KeptMatrix<Exec, Value, Index>& matrix() const { return matrix_; }
   double largest_eigenvalue() const { return largest_; }
 
-  std::int64_t bytes() const { return matrix_->bytes() + inverse_.bytes() + weights_.bytes(); }
+  std::int64_t bytes() const { return matrix_.bytes() + inverse_.bytes() + weights_.bytes(); }
   std::string describe() const {
-    return matrix_->copies.empty() ? "native" : matrix_->copies[0].describe();
+    const auto& copies = matrix_.state()->copies;
+    return copies.empty() ? "native" : copies[0].describe();
   }
 
   template <class Sum>
@@ -157,24 +144,19 @@ class Polynomial {
         for_each("spalier::smoother::first_step", exec, rows_,
                  StepFromZero<Sum, Inverse>{v.b, inverse_.data(), weights, next});
       } else {
-        multiply<Sum>(exec, {{now}, v.b, next, inverse_.data(), weights, previous}, v.transposed,
-                      v.workspace);
+        matrix_.template multiply<Sum>(exec, {{now}, v.b, next, inverse_.data(), weights, previous},
+                                       v.transposed, v.workspace);
       }
       if (v.ranks != nullptr && (!is_last || v.r != nullptr)) v.exchange(next);
       previous = has_momentum ? now : nullptr;
       now = next;
     }
-    if (v.r != nullptr) multiply<Sum>(exec, {{now}, v.b, v.r}, v.transposed, v.workspace);
+    if (v.r != nullptr)
+      matrix_.template multiply<Sum>(exec, {{now}, v.b, v.r}, v.transposed, v.workspace);
     copy_elements(exec, now, v.x, rows_);
   }
 
  private:
-  template <class Sum>
-  void multiply(const Exec& exec, const Relaxation<Sum, Inverse>& step, bool transposed,
-                Workspace& workspace) const {
-    if (rows_ > 0) matrix_->copies[transposed ? 1 : 0].multiply_natively(exec, step, workspace);
-  }
-
   /// fill_matrix() gives `matrix_` the values, once nothing else can fail.
   template <class FillMatrix>
   void take_values(const Call& call, const Exec& exec, const Recipe& recipe,
@@ -214,8 +196,9 @@ class Polynomial {
     const double largest = estimate_largest(
         exec, rows_, vectors, bound, recipe.ranks, [&](const Inverse* x, Inverse* y) {
           if (rows_ == 0) return;
-          multiply<Inverse>(exec, {{x}, zeros, y}, /*transposed=*/false,
-                            matrix_->copies[0].scratch_on(exec)->workspace);
+          matrix_.template multiply<Inverse>(
+              exec, {{x}, zeros, y}, /*transposed=*/false,
+              matrix_.state()->copies[0].scratch_on(exec)->workspace);
         });
     // Without a bound the steps would be too small to move x, and would hide the cause.
     return largest < DBL_MAX ? largest : FloatBits<double>::sum_of_infinities(true, true);
@@ -225,7 +208,7 @@ class Polynomial {
   std::int64_t cols_;
   Array<Inverse> inverse_;
   Array<StepWeights> weights_;
-  std::shared_ptr<MatrixState> matrix_;
+  KeptMatrix<Exec, Value, Index> matrix_;
   double largest_ = 0;
 };
 

@@ -13,15 +13,21 @@ void Recipe::check(const Call& call) const {
   require(std::isfinite(ratio) && ratio >= 1, "ratio", "finite and at least 1");
   require(largest == 0 || (std::isnormal(largest) && largest > 0), "largest",
           "finite and above 0 and not subnormal, or 0 for an estimate");
+  require(fill >= 0, "fill", "0 or more");
+  require(std::isfinite(shift), "shift", "finite");
 }
 
 const char* Recipe::name() const {
-  constexpr const char* names[] = {"Jacobi", "Chebyshev", "GaussSeidel"};
+  constexpr const char* names[] = {"Jacobi", "Chebyshev", "GaussSeidel", "Ilu", "Ic"};
   return names[static_cast<int>(kind)];
 }
 
 std::string Recipe::describe() const {
   if (kind == Kind::chebyshev) return join("Chebyshev of degree ", steps);
+  if (is_factorisation()) {
+    return join(kind == Kind::ilu ? "ILU(" : "IC(", fill, ") in ", colored ? "colored" : "natural",
+                " order", shift == 0 ? "" : ", shifted");
+  }
   const std::string sweeps =
       join(steps, steps == 1 ? " sweep" : " sweeps", damping == 1 ? "" : ", damped");
   if (kind == Kind::jacobi) return join(l1 ? "l1-Jacobi, " : "Jacobi, ", sweeps);
@@ -32,6 +38,10 @@ std::string Recipe::describe() const {
 }
 
 std::string Recipe::bench_options() const {
+  if (is_factorisation()) {
+    return join(" --op=", kind == Kind::ilu ? "ilu" : "ic", " --fill=", fill,
+                " --order=", colored ? "colored" : "natural");
+  }
   return join(" --op=",
               kind == Kind::jacobi      ? "jacobi"
               : kind == Kind::chebyshev ? "chebyshev"

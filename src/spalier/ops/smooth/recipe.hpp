@@ -23,7 +23,7 @@ struct Ranks {
 };
 
 struct Recipe {
-  enum class Kind { jacobi, chebyshev, gauss_seidel };
+  enum class Kind { jacobi, chebyshev, gauss_seidel, ilu, ic };
 
   Kind kind = Kind::jacobi;
   int steps = 1;  ///< the sweeps, or the degree
@@ -34,14 +34,21 @@ struct Recipe {
   bool forward = false;
   bool backward = false;
   bool colored = false;
+  int fill = 0;
+  double shift = 0;
+  bool keeps_matrix = true;  ///< without A, a factorisation serves only `precondition`
   std::optional<Ranks> ranks = {};
+
+  bool is_polynomial() const { return kind == Kind::jacobi || kind == Kind::chebyshev; }
+  bool is_factorisation() const { return kind == Kind::ilu || kind == Kind::ic; }
 
   /// Throws `invalid_value` for a member that is out of range.
   void check(const Call& call) const;
 
   const char* name() const;
   std::string describe() const;
-  /// The options of `spalier-bench smooth` that choose it.
+  /// The subcommand of spalier-bench that times it, and the options that choose it there.
+  const char* bench_command() const { return is_factorisation() ? "factor" : "smooth"; }
   std::string bench_options() const;
 
   /// The weights of each step of Chebyshev, for that largest eigenvalue; or of all steps of Jacobi.

@@ -64,6 +64,8 @@ class SmootherSource {
              FindDiagonal<Index>{pattern_, sorted_.row_finder(), diagonal_.writer()});
   }
 
+  const SortedSource<Exec, Index>& sorted() const { return sorted_; }
+
   /// Valid once `values` has passed, and until `drop_indices`.
   const CsrPattern<Index>& pattern() const { return pattern_; }
 

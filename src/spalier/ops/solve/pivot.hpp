@@ -44,6 +44,20 @@ class Pivot {
     }
   }
 
+  /// Divides without the reciprocal, which is slower, and rounds less.
+  KOKKOS_FORCEINLINE_FUNCTION Sum divide_directly(const Sum& sum) const {
+    if constexpr (is_complex<Value>) {
+      if (equals(pivot_.imag(), 0)) return over(sum, pivot_.real());
+      // With its larger part scaled to 1, the pivot can be squared.
+      const Real scale = max(std::fabs(pivot_.real()), std::fabs(pivot_.imag()));
+      const Sum unit = over(pivot_, scale);
+      return over(sum, scale) *
+             over(conjugate_if(true, unit), unit.real() * unit.real() + unit.imag() * unit.imag());
+    } else {
+      return over(sum, pivot_);
+    }
+  }
+
  private:
   static constexpr Real smallest = std::numeric_limits<Real>::min();
 
@@ -60,19 +74,6 @@ class Pivot {
       return Sum(divide_exactly(sum.real(), divisor), divide_exactly(sum.imag(), divisor));
     } else {
       return divide_exactly(sum, divisor);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Sum divide_directly(const Sum& sum) const {
-    if constexpr (is_complex<Value>) {
-      if (equals(pivot_.imag(), 0)) return over(sum, pivot_.real());
-      // With its larger part scaled to 1, the pivot can be squared.
-      const Real scale = max(std::fabs(pivot_.real()), std::fabs(pivot_.imag()));
-      const Sum unit = over(pivot_, scale);
-      return over(sum, scale) *
-             over(conjugate_if(true, unit), unit.real() * unit.real() + unit.imag() * unit.imag());
-    } else {
-      return over(sum, pivot_);
     }
   }
 

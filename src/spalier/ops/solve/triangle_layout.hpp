@@ -42,6 +42,11 @@ class TriangleLayout {
     std::visit([&](const auto& layout) { layout.fill(exec, t, source, values); }, layout_);
   }
 
+  /// Makes a solve read and write row i at names[i]. After that, `fill` must not be called.
+  void rename_rows(const Exec& exec, const Index* names) {
+    std::visit([&](auto& layout) { layout.rename_rows(exec, names); }, layout_);
+  }
+
   template <class Value, class Ops>
   void solve(const Exec& exec, const Value* values, const Ops& ops) const {
     const auto scratch = scratch_.on(exec);

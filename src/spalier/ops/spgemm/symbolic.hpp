@@ -76,6 +76,9 @@ class SortedTerms {
   CsrPattern<Index> find_result(const Exec& exec, const SpgemmPatterns<Index>& operands,
                                 Algorithm algorithm, const ResultPlace<Index>& place) const;
 
+  static CsrPattern<Index> multiply(const Exec& exec, const FactorPatterns<Index>& factors,
+                                    Algorithm algorithm, const ResultPlace<Index>& place);
+
   static CsrPattern<Index> unite(const Exec& exec, const CsrPattern<Index>& a,
                                  const CsrPattern<Index>& b, Algorithm algorithm,
                                  const ResultPlace<Index>& place);
@@ -88,9 +91,6 @@ class SortedTerms {
   /// Sorts the two factors of a product, without the inner dimension's numbers that neither uses,
   /// if there are so many that listing them would outweigh the product. Returns whether it did.
   bool sort_hypersparse_factors(const Exec& exec, const SpgemmPatterns<Index>& operands);
-
-  static CsrPattern<Index> multiply(const Exec& exec, const FactorPatterns<Index>& factors,
-                                    Algorithm algorithm, const ResultPlace<Index>& place);
 
   /// An allocator that also fills in `result` when it is called.
   static AllocatePattern<Index> allocator_of(CsrPattern<Index>& result,

@@ -46,6 +46,11 @@ class LevelLayout {
         WalkTasks<Exec, Index, Visit>{{}, t, arrays(), /*with_pivots=*/true, {t, source, values}});
   }
 
+  /// Gives row i the number names[i]. After that, `fill` must not be called.
+  void rename_rows(const Exec& exec, const Index* names) {
+    for_each("spalier::solve::rename", exec, rows_.size(), RenameRow<Index>{names, rows_.data()});
+  }
+
  private:
   /// Sorts the rows by level and shape. Both buffers have a record for each row. Returns the one
   /// with the result, and then the other.

@@ -63,6 +63,12 @@ class StepLayout {
     });
   }
 
+  /// Gives row and column i the number names[i]. After that, `fill` must not be called.
+  void rename_rows(const Exec& exec, const Index* names) {
+    for_each("spalier::solve::rename", exec, value_count(),
+             RenameRow<Index>{names, indices_.data()});
+  }
+
  private:
   /// Each lane's pages are first touched by the thread that will solve it.
   template <class Work>

@@ -2,8 +2,7 @@
 // does it, so every run gives the same bits.
 #pragma once
 
-#include <spalier/core/workspace.hpp>
-#include <spalier/kernels/levels/cpu/task_queue.hpp>
+#include <spalier/kernels/levels/cpu/each_task.hpp>
 #include <spalier/ops/solve/cpu/matrix_rows.hpp>
 #include <spalier/ops/solve/cpu/step_layout.hpp>
 #include <spalier/ops/solve/cpu/vector_rows.hpp>
@@ -40,27 +39,18 @@ bool is_solved_unstaged(const StridedMatrix<B>& b, const StridedMatrix<X>& x) {
 }
 
 template <class Exec, class Value, class Index, class Sum>
-void solve_lanes(const Exec& exec, const StepLayout<Exec, Index>& layout, const Value* values,
-                 const System<Sum>& system, Workspace& workspace) {
-  const CpuSchedule& schedule = layout.schedule();
-  const auto solve = [&](const CpuTask* task) { solve_task(layout.rows_of(task), values, system); };
-  if (schedule.lanes() == 1) return solve(schedule.tasks.data());
-  auto* const progress = workspace.scratch<LaneProgress>(exec, schedule.lanes());
-  for (int lane = 0; lane < schedule.lanes(); ++lane) new (progress + lane) LaneProgress{{0}, {}};
-  for_each_part("spalier::solve::steps", exec, schedule.lanes(), [&](int lane) {
-    TaskQueue queue(schedule, progress, lane);
-    while (const CpuTask* const task = queue.next()) solve(task);
-  });
-}
-
-template <class Exec, class Value, class Index, class Sum>
 void solve_by_steps(const Exec& exec, const StepLayout<Exec, Index>& layout, const Value* values,
                     System<Sum> system, Workspace& workspace) {
   system.alpha = {system.alpha.get().value};
   if (system.alpha.is_known_zero()) return write_zeros(system.x);
   const std::int64_t width = have_contiguous_rows(system.b, system.x) ? system.x.cols : 1;
-  for (std::int64_t first = 0; first < system.x.cols; first += width)
-    solve_lanes(exec, layout, values, system.columns(first, width), workspace);
+  for (std::int64_t first = 0; first < system.x.cols; first += width) {
+    const System<Sum> part = system.columns(first, width);
+    for_each_task("spalier::solve::steps", exec, layout.schedule(), workspace,
+                  [&](const CpuTask* task, int /*thread*/) {
+                    solve_task(layout.rows_of(task), values, part);
+                  });
+  }
 }
 
 }  // namespace spalier::detail::solve

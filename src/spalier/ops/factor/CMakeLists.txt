@@ -1,0 +1,2 @@
+spalier_precompile(factors.hpp VALUES FACTORS INDICES FACTOR_ANALYSIS)
+spalier_library_sources(cpu/fill_by_rows.cpp parameters.cpp)

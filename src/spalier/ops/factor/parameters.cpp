@@ -1,0 +1,33 @@
+#include <spalier/ops/factor/parameters.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace spalier::detail::factor {
+
+void Parameters::break_down(const Call& call, std::int64_t row, const std::string& fault) const {
+  throw Error(ErrorCode::singular,
+              join(call.name(), ": ", name(), " breaks down: the pivot of row ", row, " is ", fault,
+                   ". If A has its diagonal there, a ", shift > 0 ? "larger " : "positive ", name(),
+                   "::shift may help"),
+              row);
+}
+
+std::int64_t SizeLimit::most_blocks() const {
+  return std::min(largest_position - spare_entries, memory_bytes / entry_bytes) / block_entries;
+}
+
+void SizeLimit::check(std::int64_t blocks, const char* noun) const {
+  if (blocks <= most_blocks()) return;
+  const std::int64_t entries =
+      std::min(blocks, std::numeric_limits<std::int64_t>::max() / block_entries) * block_entries;
+  if (entries > largest_position - spare_entries) {
+    call.fail(ErrorCode::overflow, "the factors would have ", entries, " ", noun,
+              ", but the indices' type allows ", largest_position - spare_entries,
+              ". Lower the fill, or cast A to 64-bit indices");
+  }
+  call.fail(ErrorCode::out_of_memory, "the factors would have ", entries, " ", noun, ", at about ",
+            entry_bytes, " bytes each, but the memory is ", memory_bytes, " bytes. Lower the fill");
+}
+
+}  // namespace spalier::detail::factor
