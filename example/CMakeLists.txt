@@ -7,15 +7,9 @@ function(spalier_example name)
   add_dependencies(spalier-examples ${name})
 endfunction()
 
-foreach(example conjugate_gradient first_program galerkin_product getting_started graph_attention triangle_count)
+foreach(example conjugate_gradient first_program galerkin_product getting_started graph_attention ilu_bicgstab triangle_count)
   spalier_example(${example})
 endforeach()
-
-if(TARGET Kokkos::kokkoskernels)
-  spalier_example(ilu_bicgstab Kokkos::kokkoskernels)
-else()
-  message(STATUS "Spalier: no Kokkos Kernels, so no ilu_bicgstab example")
-endif()
 
 if(TARGET spalier-solvers)
   spalier_example(trilinos_solver spalier-solvers)

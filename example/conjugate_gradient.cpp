@@ -7,6 +7,7 @@
 #include <spalier/spalier.hpp>
 
 #include <cstdio>
+#include <set>
 
 namespace {
 
@@ -18,7 +19,7 @@ using Rows = Kokkos::RangePolicy<Exec>;
 constexpr const char* usage =
     "Usage: conjugate_gradient [--method=NAME] [FILE]\n"
     "Solves a Matrix Market file's system, or a Poisson problem. NAME is the preconditioner:\n"
-    "jacobi (the default), chebyshev, gauss-seidel or colored-gauss-seidel.\n";
+    "jacobi (the default), chebyshev, gauss-seidel, colored-gauss-seidel, ic or colored-ic.\n";
 
 constexpr double tolerance = 1e-8;
 constexpr int iterations_between_looks = 8;
@@ -28,8 +29,11 @@ sp::Preconditioner<Value> preconditioner(const Exec& exec, const sp::CsrMatrix<V
                                          const std::string& method) {
   if (method == "jacobi") return sp::prepare(exec, A, sp::Jacobi{});
   if (method == "chebyshev") return sp::prepare(exec, A, sp::Chebyshev{3});
+  const auto ordering =
+      method.rfind("colored-", 0) == 0 ? sp::Ordering::colored : sp::Ordering::natural;
+  if (method == "ic" || method == "colored-ic") return sp::prepare(exec, A, sp::Ic{0, ordering});
   sp::GaussSeidel sweeps;
-  if (method == "colored-gauss-seidel") sweeps.ordering = sp::Ordering::colored;
+  sweeps.ordering = ordering;
   return sp::prepare(exec, A, sweeps);
 }
 
@@ -182,8 +186,9 @@ int main(int argc, char** argv) try {
       files.push_back(word);
     }
   }
-  if (files.size() > 1 || (method != "jacobi" && method != "chebyshev" &&
-                           method != "gauss-seidel" && method != "colored-gauss-seidel")) {
+  const std::set<std::string> known{"jacobi", "chebyshev", "gauss-seidel", "colored-gauss-seidel",
+                                    "ic",     "colored-ic"};
+  if (files.size() > 1 || known.count(method) == 0) {
     std::fputs(usage, stderr);
     return 2;
   }

@@ -1,15 +1,17 @@
-// Times Ifpack2's Chebyshev and symmetric Gauss-Seidel against Spalier's, on one rank.
+// Times Ifpack2's Chebyshev, symmetric Gauss-Seidel and RILUK against Spalier's, on one rank.
 #include "driver/suite.hpp"
 #include "example/distributed.hpp"
 
 #include <spalier/smooth.hpp>
 
 #include <Ifpack2_Chebyshev.hpp>
+#include <Ifpack2_RILUK.hpp>
 #include <Ifpack2_Relaxation.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <functional>
 
 namespace spalier::bench {
 namespace {
@@ -24,15 +26,34 @@ using Exec = Kokkos::DefaultHostExecutionSpace;
 using HostMatrix = CsrMatrix<double, int, int, Kokkos::HostSpace>;
 
 /// Prints two cells, and returns the median speed-up of paired repeats.
+double race_pairs(int repeats, const std::function<void()>& peer,
+                  const std::function<void()>& own) {
+  std::vector<std::pair<double, double>> samples;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const double seconds = seconds_of(peer);
+    samples.emplace_back(seconds / seconds_of(own), seconds);
+  }
+  std::sort(samples.begin(), samples.end());
+  std::printf(" %.2f | %.2f |", 1e3 * samples[repeats / 2].second, samples[repeats / 2].first);
+  return samples[repeats / 2].first;
+}
+
+template <class Peer>
+Teuchos::RCP<Peer> computed(const Teuchos::RCP<const Tpetra::RowMatrix<>>& a,
+                            const Teuchos::ParameterList& list) {
+  const auto peer = Teuchos::rcp(new Peer(a));
+  peer->setParameters(list);
+  peer->initialize();
+  peer->compute();
+  return peer;
+}
+
+/// Checks that both give one result, and races them.
 template <class Peer>
 double race_smoothers(const Teuchos::RCP<Tpetra::CrsMatrix<>>& a,
                       const Teuchos::ParameterList& list,
                       const Preconditioner<double, int, Exec>& m, bool from_zero) {
-  constexpr int repeats = 11;
-  Peer peer(a);
-  peer.setParameters(list);
-  peer.initialize();
-  peer.compute();
+  const Teuchos::RCP<Peer> peer = computed<Peer>(a, list);
   Tpetra::Vector<> b(a->getRangeMap());
   Tpetra::Vector<> x(a->getDomainMap());
   b.randomize();
@@ -48,22 +69,15 @@ double race_smoothers(const Teuchos::RCP<Tpetra::CrsMatrix<>>& a,
     from_zero ? precondition(Exec(), m, own_b, own_x) : smooth(Exec(), m, own_b, own_x);
   };
   own();
-  peer.apply(b, x);
+  peer->apply(b, x);
   const auto expected = copy_of(x);
   const double slack = 1e-10 * x.normInf();
   for (std::size_t row = 0; row < expected.size(); ++row) {
     if (!(std::abs(own_x(row) - expected(row)) <= slack))
       throw std::runtime_error("the result differs from Ifpack2's");
   }
-
-  std::vector<std::pair<double, double>> samples;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
-    const double seconds = seconds_of([&] { peer.apply(b, x); });
-    samples.emplace_back(seconds / seconds_of(own), seconds);
-  }
-  std::sort(samples.begin(), samples.end());
-  std::printf(" %.2f | %.2f |", 1e3 * samples[repeats / 2].second, samples[repeats / 2].first);
-  return samples[repeats / 2].first;
+  return race_pairs(
+      11, [&] { peer->apply(b, x); }, own);
 }
 
 /// Prints a matrix's cells, and returns its speed-ups.
@@ -95,6 +109,10 @@ std::vector<double> race_on(const Pattern& pattern) {
     speed_ups.push_back(
         race_smoothers<Ifpack2::Relaxation<Tpetra::RowMatrix<>>>(a, list, sweeps, from_zero));
   }
+  using Riluk = Ifpack2::RILUK<Tpetra::RowMatrix<>>;
+  speed_ups.push_back(race_pairs(
+      3, [&] { computed<Riluk>(a, {}); }, [&] { prepare(Exec(), local, Ilu{}); }));
+  speed_ups.push_back(race_smoothers<Riluk>(a, {}, prepare(Exec(), local, Ilu{}), true));
   return speed_ups;
 }
 
@@ -106,12 +124,17 @@ void print_smoothers(const std::vector<std::string>& words) {
   for (std::size_t k = 2; k < words.size(); ++k) {
     for (const Problem& problem : problems_named(words[k], suite)) problems.push_back(problem);
   }
-  std::puts(
-      "| Matrix | Chebyshev: Ifpack2, ms | speed-up | Gauss-Seidel: Ifpack2, ms | speed-up | "
-      "Chebyshev from zero, ms "
-      "| speed-up | Gauss-Seidel from zero, ms | speed-up |\n| --- | --: | --: | --: | --: | --: | "
-      "--: | --: | --: |");
-  std::vector<double> logs(4);
+  const std::vector<const char*> races{"Chebyshev",           "Gauss-Seidel",
+                                       "Chebyshev from zero", "Gauss-Seidel from zero",
+                                       "RILUK's set-up",      "RILUK"};
+  std::string rule = "| --- |";
+  std::printf("| Matrix |");
+  for (const char* name : races) {
+    std::printf(" %s, ms | speed-up |", name);
+    rule += " --: | --: |";
+  }
+  std::printf("\n%s\n", rule.c_str());
+  std::vector<double> logs(races.size());
   for (const Problem& problem : problems) {
     std::printf("| %s |", problem.name.c_str());
     const std::vector<double> speed_ups = race_on(problem.make());

@@ -6,19 +6,27 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <stdexcept>
 
 namespace spalier::bench {
 namespace {
 
-int positive_number(const std::string& option, const std::string& value) {
-  int number = 0;
+/// `kind` names the numbers from `least` on.
+template <class Number>
+Number number_from(Number least, const char* kind, const std::string& option,
+                   const std::string& value) {
+  Number number = 0;
   const char* const end = value.data() + value.size();
   const auto [stop, error] = std::from_chars(value.data(), end, number);
-  if (error != std::errc() || stop != end || number < 1)
-    throw std::invalid_argument(option + ": \"" + value + "\" is not a positive number");
+  if (error != std::errc() || stop != end || !std::isfinite(number) || number < least)
+    throw std::invalid_argument(option + ": \"" + value + "\" is not " + kind);
   return number;
+}
+
+int positive_number(const std::string& option, const std::string& value) {
+  return number_from(1, "a positive number", option, value);
 }
 
 /// 0 if the option has no value.
@@ -78,6 +86,8 @@ std::vector<Case> cases_of(const CommandLine& line) {
     }
   }
   for (Case& one : cases) {
+    if (line.has("--fill") && line.value_of("--fill") != "0")
+      one.name += ", fill " + line.value_of("--fill");
     if (line.value_of("--values") == "file") one.name += ", own values";
     if (line.value_of("--indices") == "64") one.name += ", 64-bit indices";
   }
@@ -88,7 +98,7 @@ void check_block(const Arguments& arguments) {
   const auto has_blocks = [](const Case& one) {
     return one.op == "to-bsr" || one.form.rfind("bsr", 0) == 0;
   };
-  if (arguments.block == 0 ||
+  if (arguments.block == 0 || arguments.operation().form_option == "--order" ||
       std::any_of(arguments.cases.begin(), arguments.cases.end(), has_blocks))
     return;
   throw std::invalid_argument(arguments.operation().form_option.empty()
@@ -109,8 +119,8 @@ void check_algorithm(const Arguments& arguments) {
 
 std::string variant_of(const CommandLine& line) {
   std::string variant;
-  for (const char* option :
-       {"--algorithm", "--backend", "--block", "--shrink", "--steps", "--times"}) {
+  for (const char* option : {"--algorithm", "--backend", "--block", "--iterations", "--method",
+                             "--shift", "--shrink", "--steps", "--times", "--tolerance"}) {
     if (!line.has(option)) continue;
     variant += variant.empty() ? "" : " ";
     variant += option;
@@ -223,6 +233,13 @@ Arguments arguments_of(const CommandLine& line) {
   arguments.type = line.value_of("--type");
   arguments.index_bytes = number_of(line, "--indices") / 8;
   arguments.steps = number_of(line, "--steps");
+  arguments.iterations = number_of(line, "--iterations");
+  const auto read = [&](auto least, const char* kind, const char* option, auto& number) {
+    if (line.has(option)) number = number_from(least, kind, option, line.value_of(option));
+  };
+  read(0, "a whole number from 0 on", "--fill", arguments.fill);
+  read(0.0, "a number from 0 on", "--shift", arguments.shift);
+  read(1e-100, "a positive number", "--tolerance", arguments.tolerance);
   arguments.block = number_of(line, "--block");
   arguments.narrow = line.has("--narrow");
   if (line.has("--backend")) arguments.backends = items_of(line.value_of("--backend"));

@@ -29,6 +29,10 @@ struct Arguments {
   int index_bytes = 4;                ///< in Spalier's calls; the peers always get 4
   int block = 0;                      ///< the side of BSR's blocks; 0 for the matrix's own
   int steps = 0;                      ///< of a smoother; 0 for its default
+  int fill = 0;                       ///< of a factorisation
+  double shift = 0;                   ///< of a factorisation
+  int iterations = 0;                 ///< the most that a solve may take
+  double tolerance = 0;               ///< of a solve; 0 for its default
   bool narrow = false;                ///< also time a prepared copy in single precision
   std::vector<std::string> backends;  ///< empty for all that were found
   std::string algorithm;

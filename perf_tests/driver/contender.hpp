@@ -3,6 +3,7 @@
 
 #include "bench_config.hpp"
 #include "driver/arguments.hpp"
+#include "driver/result.hpp"
 
 #include <spalier/core/array.hpp>
 #include <spalier/core/numbers.hpp>
@@ -53,6 +54,8 @@ struct Runner {
   std::function<double()> bytes_now = {};  ///< where running may add to `bytes`
   /// Stands in for `run` in the check, where `run` works on copies of the operands.
   std::function<void()> run_for_check = {};
+  /// Only a whole solve has it. It checks the last run, in place of the race's check.
+  std::function<Convergence()> convergence = {};
 };
 
 struct Contender {
@@ -62,7 +65,8 @@ struct Contender {
   /// "narrow" is prepared in single precision; "by-column" is an SpMV or SpSV for each column;
   /// "looped" is a call for each member of a batch; "whole" is SpGEMM from the start to a sorted
   /// result, and "numeric" its second phase; "spmv" is a
-  /// prepared product beside a smoother. Where a library has several contenders in one mode,
+  /// prepared product beside a smoother; "by-ilu" is IC by a peer's ILU. A whole solve has its
+  /// method's name. Where a library has several contenders in one mode,
   /// the fastest is reported.
   std::string mode;
   std::function<Runner()> set_up;  ///< is timed; throws Unsuited, or what went wrong

@@ -32,6 +32,10 @@ void export_counters(const Result& result, const Case& one, benchmark::State& st
     state.counters[prefix + "spread"] = m.spread;
     state.counters[prefix + "set_up_seconds"] = m.set_up_seconds;
     if (m.update_seconds > 0) state.counters[prefix + "update_seconds"] = m.update_seconds;
+    if (m.convergence.iterations > 0) {
+      state.counters[prefix + "iterations"] = m.convergence.iterations;
+      state.counters[prefix + "residual"] = m.convergence.residual;
+    }
     if (m.bytes > 0) state.counters[prefix + "bytes"] = m.bytes;
     if (m.bytes_in_use > m.bytes) state.counters[prefix + "bytes_in_use"] = m.bytes_in_use;
   }
@@ -77,7 +81,10 @@ class Session : public benchmark::BenchmarkReporter {
 
   /// False if a matrix could not be had, or Spalier failed on one. A peer's failure is only listed.
   bool finish() {
-    if (has_results_) std::cout << legend();
+    if (has_results_) {
+      const char* const own = arguments_.operation().legend;
+      std::cout << (own != nullptr ? own : legend());
+    }
     if (json_) json_->finish(failed_, has_results_);
     return !failed_;
   }
@@ -110,9 +117,10 @@ class Session : public benchmark::BenchmarkReporter {
       result.bandwidth = bandwidth_;
       export_counters(result, one, state);
       state.SetLabel(problem.set);
-      tables_ += table_of(result);
+      const auto own_table = arguments_.operation().table;
+      tables_ += own_table != nullptr ? own_table(result) : table_of(result);
       for (const Measurement& m : result.measurements) {
-        failed_ |= m.library == "native" && !m.failure.empty();
+        failed_ |= !m.is_peer() && !m.has_time() && !m.is_left_out;
         has_results_ |= m.failure.empty();
       }
     } catch (const Unsuited& reason) {

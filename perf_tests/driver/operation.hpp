@@ -31,6 +31,11 @@ struct Operation {
   bool squares_matrices = false;
   /// The library's table of the names that --algorithm takes, if the operation has that option.
   const detail::Operation* algorithms = nullptr;
+  /// The default of --repeats.
+  int repeats = 15;
+  /// A table of its own in place of `table_of`, and what its columns mean.
+  std::string (*table)(const Result&) = nullptr;
+  const char* legend = nullptr;
 };
 
 /// An object of this type at namespace scope adds an operation to the program.

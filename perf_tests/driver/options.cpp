@@ -94,7 +94,7 @@ std::vector<Option> options_of(const Operation& operation) {
        operation.squares_matrices
            ? "Cut the large set to about 5 million entries a matrix, for a CPU."
            : "Cut the generated set to about 20 million entries a matrix, for a CPU."},
-      {"--repeats", "N", "The timed samples of each library.", "15"},
+      {"--repeats", "N", "The timed samples of each library.", std::to_string(operation.repeats)},
       {"--bandwidth", "N", "Take a copy to move N GB/s, for the floor. By default it is measured."},
       {"--json", "FILE",
        "Also write the results as JSON. A run that fails leaves an older FILE alone. Its results, "

@@ -72,8 +72,7 @@ struct Entrant {
   std::vector<double> samples;
 };
 
-Entrant enter(const Contender& contender,
-              const std::function<void(const std::function<void()>&)>& check) {
+Entrant enter(const Contender& contender, const Check& check) {
   Entrant entrant;
   Measurement& m = entrant.measurement;
   m.library = contender.library;
@@ -87,8 +86,14 @@ Entrant enter(const Contender& contender,
     m.set_up_seconds = quantile(set_ups, 0.5);
     if (entrant.runner.update)
       m.update_seconds = median_time(entrant.runner.update, set_up_samples);
-    check(entrant.runner.run_for_check ? entrant.runner.run_for_check : entrant.runner.run);
-    entrant.calls = calls_in_sample(entrant.runner.run);
+    if (entrant.runner.convergence) {
+      entrant.runner.run();
+      m.convergence = entrant.runner.convergence();
+      entrant.calls = 0;
+    } else {
+      check(entrant.runner.run_for_check ? entrant.runner.run_for_check : entrant.runner.run);
+      entrant.calls = calls_in_sample(entrant.runner.run);
+    }
     m.detail = entrant.runner.detail;
     m.bytes_in_use = entrant.runner.bytes_now ? entrant.runner.bytes_now() : entrant.runner.bytes;
     m.bytes = entrant.runner.bytes > 0 ? entrant.runner.bytes : m.bytes_in_use;
@@ -101,12 +106,10 @@ Entrant enter(const Contender& contender,
   return entrant;
 }
 
-/// Keeps the fastest of a library's contenders in each mode, and every failure.
+/// Keeps the fastest of a library's contenders in each mode, and every failure once.
 void record(const Measurement& m, std::vector<Measurement>& measurements) {
   for (Measurement& other : measurements) {
-    if (other.library != m.library || other.mode != m.mode || !other.failure.empty() ||
-        !m.failure.empty())
-      continue;
+    if (other.library != m.library || other.mode != m.mode || other.failure != m.failure) continue;
     if (m.seconds < other.seconds) other = m;
     return;
   }
@@ -120,23 +123,22 @@ struct Copy {
   KOKKOS_FUNCTION void operator()(std::int64_t i) const { target[i] = source[i] + 1; }
 };
 
-}  // namespace
-
-std::vector<Measurement> race(benchmark::State& state, const std::vector<Contender>& contenders,
-                              const std::function<void(const std::function<void()>&)>& check) {
+std::vector<Entrant> enter_all(const std::vector<Contender>& contenders, const Check& check) {
   std::vector<Entrant> entrants;
   entrants.reserve(contenders.size());
   for (const Contender& contender : contenders) entrants.push_back(enter(contender, check));
+  return entrants;
+}
 
-  while (state.KeepRunning()) {
-    for (Entrant& entrant : entrants) {
-      if (!entrant.measurement.failure.empty()) continue;
-      if (entrant.calls > 0) warm_up(entrant.runner.run, entrant.calls);
-      entrant.samples.push_back(time_calls(entrant.runner.run, std::max(entrant.calls, 1)));
-    }
-    state.SetIterationTime(entrants[0].samples.empty() ? 0 : entrants[0].samples.back());
+void sample_each(std::vector<Entrant>& entrants) {
+  for (Entrant& entrant : entrants) {
+    if (!entrant.measurement.has_time()) continue;
+    if (entrant.calls > 0) warm_up(entrant.runner.run, entrant.calls);
+    entrant.samples.push_back(time_calls(entrant.runner.run, std::max(entrant.calls, 1)));
   }
+}
 
+std::vector<Measurement> measurements_of(std::vector<Entrant>& entrants) {
   std::vector<Measurement> measurements;
   for (Entrant& entrant : entrants) {
     Measurement& m = entrant.measurement;
@@ -147,6 +149,39 @@ std::vector<Measurement> race(benchmark::State& state, const std::vector<Contend
     record(m, measurements);
   }
   return measurements;
+}
+
+}  // namespace
+
+std::vector<Measurement> race(benchmark::State& state, const std::vector<Contender>& contenders,
+                              const Check& check) {
+  std::vector<Entrant> entrants = enter_all(contenders, check);
+  while (state.KeepRunning()) {
+    sample_each(entrants);
+    state.SetIterationTime(entrants[0].samples.empty() ? 0 : entrants[0].samples.back());
+  }
+  return measurements_of(entrants);
+}
+
+std::vector<Measurement> race(int repeats, const std::vector<Contender>& solvers) {
+  std::vector<Entrant> entrants = enter_all(solvers, {});
+  for (int repeat = 0; repeat < repeats; ++repeat) sample_each(entrants);
+  return measurements_of(entrants);
+}
+
+const Contender& cheapest(const std::vector<Contender>& ways, int calls) {
+  if (ways.size() == 1) return ways[0];
+  std::vector<double> costs;
+  for (const Contender& way : ways) {
+    try {
+      Runner runner;
+      const double set_up = time_calls([&] { runner = way.set_up(); });
+      costs.push_back(set_up + calls * median_time(runner.run, set_up_samples));
+    } catch (const std::exception&) {
+      costs.push_back(HUGE_VAL);  // if all fail, the race shows why the first does
+    }
+  }
+  return ways[std::min_element(costs.begin(), costs.end()) - costs.begin()];
 }
 
 double copy_bandwidth() {

@@ -8,10 +8,19 @@
 
 namespace spalier::bench {
 
-/// `check` runs the call that it is given and throws if the result is wrong. Each iteration of
-/// `state` takes one sample of every contender that passed; its own time is the first contender's.
+/// Runs the call that it is given, and throws if the result is wrong.
+using Check = std::function<void(const std::function<void()>&)>;
+
+/// Each iteration of `state` takes one sample of every contender that passed the check; its own
+/// time is the first contender's.
 std::vector<Measurement> race(benchmark::State& state, const std::vector<Contender>& contenders,
-                              const std::function<void(const std::function<void()>&)>& check);
+                              const Check& check);
+
+/// The same for whole solves, which check themselves.
+std::vector<Measurement> race(int repeats, const std::vector<Contender>& solvers);
+
+/// The way whose set-up and so many calls take the least time.
+const Contender& cheapest(const std::vector<Contender>& ways, int calls);
 
 /// Bytes read plus written per second by a large copy in the device's memory.
 double copy_bandwidth();

@@ -1,24 +1,11 @@
 #include "driver/result.hpp"
 
+#include "driver/cells.hpp"
+
 #include <cmath>
-#include <iomanip>
-#include <sstream>
 
 namespace spalier::bench {
 namespace {
-
-std::string fixed(double value, int digits, const char* unit = "") {
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(digits) << value << unit;
-  return text.str();
-}
-
-std::string duration(double seconds) {
-  if (seconds < 1e-3) return fixed(seconds * 1e6, seconds < 1e-4 ? 2 : 1, " us");
-  return seconds < 1 ? fixed(seconds * 1e3, 2, " ms") : fixed(seconds, 2, " s");
-}
-
-bool has_time(const Measurement& m) { return m.failure.empty(); }
 
 /// A native product may need none beyond its result.
 bool has_memory(const Measurement& m) {
@@ -28,14 +15,8 @@ bool has_memory(const Measurement& m) {
 /// The fastest measurement that `accept` takes, or null.
 template <class Accept>
 const Measurement* fastest(const Result& result, const Accept& accept) {
-  const Measurement* best = nullptr;
-  for (const Measurement& m : result.measurements) {
-    if (has_time(m) && accept(m) && (best == nullptr || m.seconds < best->seconds)) best = &m;
-  }
-  return best;
+  return least_of(result, &Measurement::seconds, accept);
 }
-
-std::string label_of(const Measurement& m) { return m.library + ", " + m.mode; }
 
 bool is_on_explicit_transpose(const Measurement& m) { return m.mode.rfind("explicit", 0) == 0; }
 
@@ -67,7 +48,7 @@ struct Baselines {
 
 Baselines baselines_of(const Result& result) {
   const auto is_peer = [](const Measurement& m) {
-    return m.library != "native" && !is_on_explicit_transpose(m);
+    return m.is_peer() && !is_on_explicit_transpose(m);
   };
   const Measurement* sliced =
       fastest(result, [&](const Measurement& m) { return is_peer(m) && is_on_sliced_ell(m); });
@@ -81,22 +62,16 @@ std::string speed_up(const Measurement& m, const Measurement* baseline) {
   return baseline != nullptr ? fixed(baseline->seconds / m.seconds, 2, "x") : "";
 }
 
-void print_row(std::ostream& out, const std::string& name, const std::vector<std::string>& cells) {
-  constexpr int widths[] = {11, 7, 9, 8, 7, 9, 11, 9, 8, 10};
-  out << "  " << std::left << std::setw(25) << name << std::right;
-  for (std::size_t i = 0; i < cells.size(); ++i) out << std::setw(widths[i]) << cells[i];
-  out << '\n';
-}
-
 void print_rows(std::ostream& out, const Result& result, const Baselines& baselines) {
+  const Columns columns{{25, 11, 7, 9, 8, 7, 9, 11, 9, 8, 10}};
   const double floor = result.floor_bytes / result.bandwidth;
   std::vector<std::string> cells{"time",     "+-",     "GFLOP/s", "GB/s",  "floor",
                                  "speed-up", "set-up", "pays at", "memory"};
   if (baselines.csr != nullptr) cells.emplace_back("over CSR");
-  print_row(out, "", cells);
+  out << columns.row("", cells);
   for (const Measurement& m : result.measurements) {
-    if (!has_time(m)) {
-      print_row(out, label_of(m) + (m.is_left_out ? " left out: " : " FAILED: ") + m.failure, {});
+    if (!m.has_time()) {
+      out << columns.row(m.label() + m.excuse(), {});
       continue;
     }
     cells = {duration(m.seconds),
@@ -109,26 +84,26 @@ void print_rows(std::ostream& out, const Result& result, const Baselines& baseli
              pay_off(result, m),
              has_memory(m) ? fixed(m.bytes / result.csr_bytes, 2, "x") : ""};
     if (baselines.csr != nullptr) cells.push_back(speed_up(m, baselines.csr));
-    print_row(out, label_of(m), cells);
+    out << columns.row(m.label(), cells);
   }
 }
 
 void print_comparisons(std::ostream& out, const Result& result, const Baselines& baselines) {
   if (baselines.peer != nullptr) {
-    out << "  Speed-up is over the fastest peer: " << label_of(*baselines.peer) << ".\n";
+    out << "  Speed-up is over the fastest peer: " << baselines.peer->label() << ".\n";
     if (result.index_bytes != 4) out << "  The peers have 32-bit indices.\n";
   }
   for (const Measurement& m : result.measurements) {
-    if (m.library != "native" || !has_time(m)) continue;
+    if (m.library != "native" || !m.has_time()) continue;
     const Measurement* on_transpose = m.mode == "prepared" ? baselines.explicit_peer : nullptr;
     if (on_transpose != nullptr) {
-      out << "  Over the fastest peer on the explicit transpose (" << label_of(*on_transpose)
-          << "), " << label_of(m) << " has " << speed_up(m, on_transpose) << ".\n";
+      out << "  Over the fastest peer on the explicit transpose (" << on_transpose->label() << "), "
+          << m.label() << " has " << speed_up(m, on_transpose) << ".\n";
     }
     for (const Measurement* other : {baselines.peer, on_transpose}) {
       if (other == nullptr || !is_within_noise(m, *other)) continue;
-      out << "  The noise exceeds the difference between " << label_of(m) << " and "
-          << label_of(*other) << ".\n";
+      out << "  The noise exceeds the difference between " << m.label() << " and " << other->label()
+          << ".\n";
     }
   }
 }
@@ -137,8 +112,8 @@ void print_details(std::ostream& out, const Result& result) {
   for (const Measurement& m : result.measurements) {
     const bool is_aside = (m.mode == "plain" && !result.shows_plain_details) ||
                           m.mode == "explicit" || m.mode == "narrow" || m.mode == "spmv";
-    if (!has_time(m) || is_aside || m.detail.empty()) continue;
-    out << "  " << (m.mode == "prepared" ? m.library : label_of(m)) << ": " << m.detail;
+    if (!m.has_time() || is_aside || m.detail.empty()) continue;
+    out << "  " << (m.mode == "prepared" ? m.library : m.label()) << ": " << m.detail;
     if (m.bytes_in_use > m.bytes)
       out << "; memory grows to " << fixed(m.bytes_in_use / result.csr_bytes, 2, "x") << " in use";
     out << '\n';
@@ -147,11 +122,14 @@ void print_details(std::ostream& out, const Result& result) {
 
 }  // namespace
 
+std::string title_of(const Result& result) {
+  return '\n' + result.title + ": " + fixed(result.rows, 0) + " x " + fixed(result.cols, 0) + ", " +
+         fixed(result.nnz, 0) + " entries";
+}
+
 std::string table_of(const Result& result) {
   std::ostringstream out;
-  out << '\n'
-      << result.title << ": " << fixed(result.rows, 0) << " x " << fixed(result.cols, 0) << ", "
-      << fixed(result.nnz, 0) << " entries"
+  out << title_of(result)
       << (result.levels > 0
               ? " in " + fixed(result.levels, 0, result.levels > 1 ? " levels" : " level")
               : "")

@@ -80,13 +80,7 @@ int Trial::block() const {
   return best;
 }
 
-Result Trial::run(std::size_t value_bytes, std::vector<Contender> contenders,
-                  const std::function<void(const std::function<void()>&)>& check) const {
-  const auto is_unwanted = [&](const Contender& c) { return !arguments.wants(c.library); };
-  contenders.erase(std::remove_if(contenders.begin(), contenders.end(), is_unwanted),
-                   contenders.end());
-  if (contenders.empty()) refuse("no library of --backend is timed on this case");
-
+Result Trial::describe(std::size_t value_bytes) const {
   Result result;
   result.rows = pattern.rows;
   result.cols = pattern.cols;
@@ -94,6 +88,16 @@ Result Trial::run(std::size_t value_bytes, std::vector<Contender> contenders,
   result.index_bytes = arguments.index_bytes;
   result.csr_bytes = result.nnz * static_cast<double>(value_bytes) +
                      (result.nnz + result.rows + 1) * result.index_bytes;
+  return result;
+}
+
+Result Trial::run(std::size_t value_bytes, std::vector<Contender> contenders,
+                  const Check& check) const {
+  const auto is_unwanted = [&](const Contender& c) { return !arguments.wants(c.library); };
+  contenders.erase(std::remove_if(contenders.begin(), contenders.end(), is_unwanted),
+                   contenders.end());
+  if (contenders.empty()) refuse("no library of --backend is timed on this case");
+  Result result = describe(value_bytes);
   result.measurements = race(state, contenders, check);
   return result;
 }

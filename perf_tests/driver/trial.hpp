@@ -24,9 +24,10 @@ struct Trial {
   /// For BSR: --block, or the largest block up to 8 x 8 of which the matrix fills two thirds.
   int block() const;
 
+  /// A result that has only the matrix's sizes.
+  Result describe(std::size_t value_bytes) const;
   /// Races the contenders that were asked for. Leaves the flops and the floor to the caller.
-  Result run(std::size_t value_bytes, std::vector<Contender> contenders,
-             const std::function<void(const std::function<void()>&)>& check) const;
+  Result run(std::size_t value_bytes, std::vector<Contender> contenders, const Check& check) const;
 
   /// Throws Unsuited, or an error if the matrix was named.
   [[noreturn]] void refuse(const std::string& reason) const;

@@ -1,3 +1,5 @@
+include_guard()
+
 # A peer's smoother is made of its SpMV and its triangular solve.
 include(${CMAKE_CURRENT_LIST_DIR}/../spmv/CMakeLists.txt)
 include(${CMAKE_CURRENT_LIST_DIR}/../solve/CMakeLists.txt)

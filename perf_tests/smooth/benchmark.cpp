@@ -7,8 +7,6 @@
 namespace spalier::bench {
 namespace {
 
-using detail::smooth::Recipe;
-
 /// The file's values, or random ones in which each diagonal entry is 1 plus its row's absolute sum.
 template <class Value>
 std::vector<Value> values_to_smooth(const Trial& trial) {
@@ -32,7 +30,8 @@ std::vector<Value> values_to_smooth(const Trial& trial) {
   return values;
 }
 
-Recipe recipe_of(const Trial& trial) {
+detail::smooth::Recipe recipe_of(const Trial& trial) {
+  using detail::smooth::Recipe;
   const std::string& op = trial.one.op;
   Recipe recipe{Recipe::Kind::gauss_seidel, 1};
   if (op == "jacobi") recipe = {Recipe::Kind::jacobi, 2};
@@ -44,23 +43,12 @@ Recipe recipe_of(const Trial& trial) {
   return recipe;
 }
 
-[[maybe_unused]] void add_smoothers_of_peers([[maybe_unused]] const Trial& trial,
-                                             const Smoothing<double>& task,
+[[maybe_unused]] void add_smoothers_of_peers(const Trial& trial, const Smoothing<double>& task,
                                              const Findings& findings,
                                              const SmoothReference<double>& reference,
                                              std::vector<Contender>& contenders) {
-  if (task.recipe.kind != Recipe::Kind::gauss_seidel)
-    return add_composed_polynomials(task, findings.largest_eigenvalue, contenders);
-  if (!task.recipe.colored) {
-    if constexpr (SPALIER_BENCH_SERIAL_LOOP != 0) add_serial_loop(task, contenders);
-    return add_composed_sweeps(task, contenders);
-  }
-  std::vector<Contender> own_order;
-  if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) {
-    if (has_symmetric_pattern(trial.pattern)) add_kokkos_kernels(task, own_order);
-  }
-  for (Contender contender : own_order) {
-    contender.set_up = [set_up = contender.set_up, x = task.x, &reference] {
+  for (Contender contender : smoothers_of_peers(task, trial.pattern, findings)) {
+    const auto in_own_order = [set_up = contender.set_up, x = task.x, &reference] {
       Runner runner = set_up();
       runner.run_for_check = [run = runner.run, x, &reference] {
         run();
@@ -69,6 +57,7 @@ Recipe recipe_of(const Trial& trial) {
       };
       return runner;
     };
+    if (task.recipe.colored) contender.set_up = in_own_order;
     contenders.push_back(contender);
   }
 }
@@ -91,22 +80,15 @@ Result benchmark_smoother(const Trial& trial) {
   add_spalier(task, trial.arguments, contenders);
   if constexpr (has_peers<Value>)
     add_smoothers_of_peers(trial, task, findings, reference, contenders);
-  contenders.push_back({"native", "spmv", [&] {
-                          Runner runner = spalier_product<Value>(
-                              task.a, task.b, new_array<Value>(pattern.rows), {}, trial.arguments);
-                          // The product has its own benchmark, which checks it.
-                          runner.run_for_check = [&] {
-                            Kokkos::deep_copy(task.x, to_device(reference.x()));
-                          };
-                          return runner;
-                        }});
+  contenders.push_back(spmv_as_unit(task.a, task.b, trial.arguments,
+                                    [&] { Kokkos::deep_copy(task.x, to_device(reference.x())); }));
   Result result = trial.run(sizeof(Value), contenders, [&](const std::function<void()>& run) {
     Kokkos::deep_copy(task.x, guess);
     run();
     reference.check(to_host(task.x));
   });
   // A symmetric sweep reads the matrix once, and from a guess the first one half of it more.
-  const bool sweeps = task.recipe.kind == Recipe::Kind::gauss_seidel;
+  const bool sweeps = !task.recipe.is_polynomial();
   const double passes =
       task.recipe.steps + (sweeps ? (task.from_zero ? 0 : 0.5) : (task.from_zero ? -1 : 0));
   result.flops = passes * result.nnz * (detail::is_complex<Value> ? 8 : 2);
@@ -176,8 +158,7 @@ Operation smooth_operation() {
   operation.name = "smooth";
   operation.summary =
       "Times a smoother, or spmv_dot with w = x, on a square matrix. Gauss-Seidel is symmetric. "
-      "With "
-      "random values, each diagonal entry is 1 plus the absolute sum of its row.";
+      "With random values, each diagonal entry is 1 plus the absolute sum of its row.";
   operation.options = {
       op_option("The calls to time.", "all",
                 {"chebyshev", "jacobi", "gauss-seidel", "colored-gauss-seidel", "spmv-dot"}),

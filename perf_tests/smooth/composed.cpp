@@ -1,5 +1,6 @@
 // The smoothers of libraries that have none, composed of their own products and solves. The vector
 // work between two such calls is one kernel, and moves no more than Spalier's own formulas need.
+#include "driver/operands.hpp"
 #include "smooth/operands.hpp"
 #include "solve/operands.hpp"
 #include "spmv/operands.hpp"
@@ -11,17 +12,6 @@ namespace spalier::bench {
 namespace {
 
 using Doubles = Kokkos::View<double*>;
-
-/// Each way in which a peer computes y = A x.
-std::vector<Contender> products_of_peers(const CsrMatrix<double>& a, const Doubles& x,
-                                         const Doubles& y) {
-  const Product<double> product{a, a, Op::normal, x, y, a};
-  std::vector<Contender> all;
-  if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(product, all);
-  if constexpr (SPALIER_BENCH_MKL != 0) add_mkl(product, all);
-  if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) add_kokkos_kernels(product, all);
-  return all;
-}
 
 Doubles diagonal_of(const CsrMatrix<double>& a) {
   Doubles d = new_array<double>(a.rows());
@@ -75,8 +65,6 @@ Runner solve_of_peer(const CsrMatrix<double>& t, bool is_upper, const Doubles& b
   if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(solve, all);
   return all.at(0).set_up();
 }
-
-}  // namespace
 
 void add_composed_polynomials(const Smoothing<double>& task, double largest_eigenvalue,
                               std::vector<Contender>& contenders) {
@@ -157,6 +145,33 @@ void add_composed_sweeps(const Smoothing<double>& task, std::vector<Contender>& 
     };
     contenders.push_back(composed);
   }
+}
+
+}  // namespace
+
+std::vector<Contender> products_of_peers(const CsrMatrix<double>& a, const Doubles& x,
+                                         const Doubles& y) {
+  const Product<double> product{a, a, Op::normal, x, y, a};
+  std::vector<Contender> all;
+  if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(product, all);
+  if constexpr (SPALIER_BENCH_MKL != 0) add_mkl(product, all);
+  if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) add_kokkos_kernels(product, all);
+  return all;
+}
+
+std::vector<Contender> smoothers_of_peers(const Smoothing<double>& task,
+                                          [[maybe_unused]] const Pattern& pattern,
+                                          const Findings& findings) {
+  std::vector<Contender> all;
+  if (task.recipe.is_polynomial()) {
+    add_composed_polynomials(task, findings.largest_eigenvalue, all);
+  } else if (!task.recipe.colored) {
+    if constexpr (SPALIER_BENCH_SERIAL_LOOP != 0) add_serial_loop(task, all);
+    add_composed_sweeps(task, all);
+  } else if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) {
+    if (has_symmetric_pattern(pattern)) add_kokkos_kernels(task, all);
+  }
+  return all;
 }
 
 }  // namespace spalier::bench

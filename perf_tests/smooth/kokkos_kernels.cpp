@@ -7,14 +7,11 @@
 namespace spalier::bench {
 
 void add_kokkos_kernels(const Smoothing<double>& task, std::vector<Contender>& contenders) {
-  using Handle =
-      KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Exec, Exec::memory_space,
-                                                       Exec::memory_space>;
   const auto add = [&](KokkosSparse::GSAlgorithm algorithm, const char* name) {
     const auto set_up = [=] {
       const CsrMatrix<double>& a = task.a;
       const int rows = static_cast<int>(a.rows());
-      const auto handle = std::make_shared<Handle>();
+      const auto handle = std::make_shared<KernelsHandle>();
       handle->create_gs_handle(algorithm);
       kernels::gauss_seidel_symbolic(handle.get(), rows, rows, a.offsets(), a.indices(),
                                      /*is_graph_symmetric=*/true);

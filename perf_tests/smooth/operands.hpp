@@ -34,15 +34,31 @@ void add_spalier(const Smoothing<Value>& task, const Arguments& arguments,
 void add_kokkos_kernels(const Smoothing<double>& task, std::vector<Contender>& contenders);
 void add_serial_loop(const Smoothing<double>& task, std::vector<Contender>& contenders);
 
-/// Adds the smoothers that are composed of each library's own calls.
-void add_composed_polynomials(const Smoothing<double>& task, double largest_eigenvalue,
-                              std::vector<Contender>& contenders);
-void add_composed_sweeps(const Smoothing<double>& task, std::vector<Contender>& contenders);
+/// Each way in which a peer computes y = A x.
+std::vector<Contender> products_of_peers(const CsrMatrix<double>& a, const Kokkos::View<double*>& x,
+                                         const Kokkos::View<double*>& y);
+
+/// The peers' own smoothers, and those that are composed of their calls. In colored order they
+/// have colours of their own.
+std::vector<Contender> smoothers_of_peers(const Smoothing<double>& task, const Pattern& pattern,
+                                          const Findings& findings);
 
 /// Spalier's prepared y = A x, with `dot` = x' y unless that has no memory.
 template <class Value>
 Runner spalier_product(const CsrMatrix<Value>& a, const Kokkos::View<Value*>& x,
                        const Kokkos::View<Value*>& y, const Kokkos::View<Value>& dot,
                        const Arguments& arguments);
+
+/// Spalier's prepared product, as a unit of time. It has its own benchmark, so it is not checked
+/// here: `passes_the_check` runs in its place.
+template <class Value>
+Contender spmv_as_unit(const CsrMatrix<Value>& a, const Kokkos::View<Value*>& x,
+                       const Arguments& arguments, const std::function<void()>& passes_the_check) {
+  return {"native", "spmv", [a, x, &arguments, passes_the_check] {
+            Runner runner = spalier_product<Value>(a, x, new_array<Value>(a.rows()), {}, arguments);
+            runner.run_for_check = passes_the_check;
+            return runner;
+          }};
+}
 
 }  // namespace spalier::bench

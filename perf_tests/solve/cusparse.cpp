@@ -8,10 +8,11 @@ namespace {
 
 constexpr cusparseOperation_t as_stored = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
-SparseDescriptor describe_triangle(const CsrMatrix<double>& t, bool is_upper) {
+SparseDescriptor describe_triangle(const CsrMatrix<double>& t, SolveForm form) {
   SparseDescriptor matrix = describe_sparse(t);
-  cusparseFillMode_t fill = is_upper ? CUSPARSE_FILL_MODE_UPPER : CUSPARSE_FILL_MODE_LOWER;
-  cusparseDiagType_t diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
+  cusparseFillMode_t fill = form.is_upper ? CUSPARSE_FILL_MODE_UPPER : CUSPARSE_FILL_MODE_LOWER;
+  cusparseDiagType_t diagonal =
+      form.is_unit ? CUSPARSE_DIAG_TYPE_UNIT : CUSPARSE_DIAG_TYPE_NON_UNIT;
   check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &fill, sizeof(fill)));
   check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_DIAG_TYPE, &diagonal,
                                   sizeof(diagonal)));
@@ -27,7 +28,7 @@ Runner set_up_spsv(const Handle& handle, const VectorSolve<double>& solve) {
   cusparseSpSVDescr_t raw = nullptr;
   check(cusparseSpSV_createDescr(&raw));
   const std::shared_ptr<cusparseSpSVDescr> analysis(raw, cusparseSpSV_destroyDescr);
-  const SparseDescriptor t = describe_triangle(solve.t, solve.form.is_upper);
+  const SparseDescriptor t = describe_triangle(solve.t, solve.form);
   const cusparseOperation_t op = operation_of<double>(solve.form.op);
   const auto call = [handle, op, t, vectors, analysis](auto function, int j, auto... last) {
     const double one = 1;
@@ -49,7 +50,7 @@ Runner set_up_spsm(const Handle& handle, const MatrixSolve<double>& solve) {
   cusparseSpSMDescr_t raw = nullptr;
   check(cusparseSpSM_createDescr(&raw));
   const std::shared_ptr<cusparseSpSMDescr> analysis(raw, cusparseSpSM_destroyDescr);
-  const SparseDescriptor t = describe_triangle(solve.t, solve.form.is_upper);
+  const SparseDescriptor t = describe_triangle(solve.t, solve.form);
   const cusparseOperation_t op = operation_of<double>(solve.form.op);
   const auto b = describe_dense(solve.b, solve.by_rows);
   const auto x = describe_dense(solve.x, solve.by_rows);

@@ -8,9 +8,6 @@ namespace spalier::bench {
 namespace {
 
 using Algorithm = KokkosSparse::Experimental::SPTRSVAlgorithm;
-using Handle =
-    KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Exec, Exec::memory_space,
-                                                     Exec::memory_space>;
 
 /// A run of levels with at most so many rows each shares one launch, and so one team. More saves
 /// launches, but leaves the rest of the machine idle for longer.
@@ -23,7 +20,7 @@ Runner set_up(const VectorSolve<double>& solve, Algorithm algorithm, const std::
   const Kokkos::View<const int*> indices = solve.t.indices();
   const Kokkos::View<const double*> values = solve.t.values();
   const int rows = static_cast<int>(solve.t.rows());
-  const auto handle = std::make_shared<Handle>();
+  const auto handle = std::make_shared<KernelsHandle>();
   handle->create_sptrsv_handle(algorithm, rows, !solve.form.is_upper);
   if (algorithm == Algorithm::SEQLVLSCHD_TP1CHAIN)
     handle->get_sptrsv_handle()->reset_chain_threshold(rows_in_chain);

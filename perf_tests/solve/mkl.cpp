@@ -7,7 +7,8 @@ namespace {
 
 matrix_descr describe_triangle(SolveForm form) {
   return {SPARSE_MATRIX_TYPE_TRIANGULAR,
-          form.is_upper ? SPARSE_FILL_MODE_UPPER : SPARSE_FILL_MODE_LOWER, SPARSE_DIAG_NON_UNIT};
+          form.is_upper ? SPARSE_FILL_MODE_UPPER : SPARSE_FILL_MODE_LOWER,
+          form.is_unit ? SPARSE_DIAG_UNIT : SPARSE_DIAG_NON_UNIT};
 }
 
 Runner mkl_runner(const VectorSolve<double>& solve, bool optimize) {

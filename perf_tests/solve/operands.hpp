@@ -9,6 +9,8 @@ namespace spalier::bench {
 struct SolveForm {
   bool is_upper;  ///< of T as it is stored
   Op op;
+  /// Only for cuSPARSE and MKL, whose T may also hold the other triangle, as their factors do.
+  bool is_unit = false;
 };
 
 /// op(T) x = b.

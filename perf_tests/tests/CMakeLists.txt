@@ -55,6 +55,20 @@ spalier_bench_test(smooth_steps 0 "gauss-seidel, own values.*natural order, 2 sw
                    --values=file ${quickly})
 spalier_bench_test(smooth_no_diagonal 1 "row 0 has no diagonal entry" smooth example/citations.mtx --op=jacobi --bandwidth=10)
 
+spalier_bench_test(factor 0 "ilu, fill 2, double: 128 x 128.*native, narrow.*native, spmv.*ic colored, fill 2.*blocks of 2 x 2" factor
+                   7pt-4x2 --op=ilu,ic --order=natural,colored --fill=2 --shift=0.5 --block=2 --narrow ${quickly})
+spalier_bench_test(factor_completes 0 "ilu, double: 6 x 6, 10 entries, and 16 in L and U.*ic, double" factor example/citations.mtx
+                   --op=ilu,ic ${quickly})
+spalier_bench_test(factor_breakdown 1 "Ilu breaks down: the pivot of row 0" factor example/citations.mtx --values=file --bandwidth=10)
+spalier_bench_test(factor_bad_fill 2 "--fill: .-1. is not a whole number" factor 7pt-4 --fill=-1)
+spalier_bench_test(solver_cg 0 "CG to 1.0e-08.*jacobi, native +3[0-9] .*narrow-chebyshev, native.* ic, native +1[0-9] .*colored-ic, native.*fastest method" solve
+                   7pt-8 --narrow ${quickly})
+spalier_bench_test(solver_bicgstab 0 "BiCGStab to 1.0e-10.* ilu, native +1 " solve example/convection.mtx --fill=9 --tolerance=1e-10 ${quickly})
+spalier_bench_test(solver_limit 0 "jacobi, native left out: the residual is still .* after 3 iterations" solve 7pt-8 --method=jacobi
+                   --iterations=3 ${quickly})
+spalier_bench_test(solver_unsuited 0 "jacobi, native left out: .*row 0.* ilu, native left out: .*breaks down" solve example/citations.mtx ${quickly})
+spalier_bench_test(solver_bad_tolerance 2 "--tolerance: .nan. is not a positive number" solve 7pt-4 --tolerance=nan)
+
 spalier_bench_test(version 0 "^spalier-bench ${PROJECT_VERSION} .Kokkos [0-9]" --version)
 spalier_bench_test(help_of_an_operation 0 "Usage: spalier-bench spsm.*--triangle.*--columns.*--json" spsm --help)
 spalier_bench_test(no_operation 2 "name an operation")
@@ -86,11 +100,13 @@ set(forms_of_sddmm --columns=2 --batch=1,2)
 set(forms_of_spsv --op=normal,adjoint --triangle=lower,upper)
 set(forms_of_spsm --op=normal,adjoint --triangle=lower,upper --columns=2)
 set(forms_of_spgemm --op=square,galerkin)
+set(forms_of_factor --op=ilu,ic --order=natural,colored)
+set(forms_of_solve --op=cg,bicgstab --values=random --method=jacobi,gauss-seidel,colored-gauss-seidel,ilu,colored-ic)
 set(further_types ${asked_types})
 list(REMOVE_ITEM further_types double)
-# A folder's subcommand has its name. These are the exceptions.
+# A folder's subcommand has its name. These are the exceptions: solve/ has spsv and spsm, and solver/ has solve.
 set(subcommands ${operations} spsv spsm spadd)
-list(REMOVE_ITEM subcommands solve)
+list(REMOVE_ITEM subcommands solver)
 foreach(operation IN LISTS subcommands)
   set(command ${operation} 7pt-4x2 ${forms_of_${operation}} ${quickly})
   spalier_bench_test(${operation}_runs 0 ", double: 128 x 128" ${command})
@@ -101,6 +117,7 @@ foreach(operation IN LISTS subcommands)
     spalier_bench_test(${operation}_in_64_bits 0 ", 64-bit indices, double: 128 x 128" ${command} --indices=64)
   endif()
 endforeach()
+set_tests_properties(bench_solve_runs bench_solver_cg PROPERTIES FAIL_REGULAR_EXPRESSION "left out|FAILED")
 if(NOT asked_types)
   spalier_bench_test(spmv_in_complex-double 0 ", complex-double: 64 x 64" spmv rmat-6 --op=adjoint --type=complex-double ${quickly})
   spalier_bench_test(spmm_in_float 0 ", float: 64 x 64" spmm rmat-6 --columns=2 --type=float ${quickly})

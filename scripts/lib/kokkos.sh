@@ -56,7 +56,7 @@ need_kokkos() {
   export Kokkos_ROOT=$PWD/.deps/$kind
   [[ ! -f $Kokkos_ROOT/complete ]] || return 0
   if ! has_apt; then
-    echo "Install Kokkos 3.4 or later (and Kokkos Kernels, for the CG and ILU examples), then set Kokkos_ROOT to its prefix." >&2
+    echo "Install Kokkos 3.4 or later, then set Kokkos_ROOT to its prefix." >&2
     return 1
   fi
   need_packages dpkg-dev
