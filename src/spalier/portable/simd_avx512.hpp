@@ -33,6 +33,11 @@ struct Register<double> {
   static __m512d gather(const double* x, __m512i columns, __mmask8 mask) {
     return _mm512_mask_i64gather_pd(_mm512_setzero_pd(), mask, columns, x, sizeof(double));
   }
+  template <class Column>
+  static __m512d load_each(const double* x, const Column* c, __mmask8 mask) {
+    return _mm512_maskz_mov_pd(mask, _mm512_setr_pd(x[c[0]], x[c[1]], x[c[2]], x[c[3]], x[c[4]],
+                                                    x[c[5]], x[c[6]], x[c[7]]));
+  }
   void add(const double* a, __m512d x) { lanes = _mm512_fmadd_pd(_mm512_loadu_pd(a), x, lanes); }
   void add(const float* a, __m512d x) {
     lanes = _mm512_fmadd_pd(_mm512_maskz_cvtps_pd(all_lanes, _mm256_loadu_ps(a)), x, lanes);
@@ -51,6 +56,11 @@ struct Register<float> {
   static __m256 gather(const float* x, __m512i columns, __mmask8 mask) {
     return _mm512_mask_i64gather_ps(_mm256_setzero_ps(), mask, columns, x, sizeof(float));
   }
+  template <class Column>
+  static __m256 load_each(const float* x, const Column* c, __mmask8 mask) {
+    return _mm256_maskz_mov_ps(mask, _mm256_setr_ps(x[c[0]], x[c[1]], x[c[2]], x[c[3]], x[c[4]],
+                                                    x[c[5]], x[c[6]], x[c[7]]));
+  }
   void add(const float* a, __m256 x) { lanes = _mm256_fmadd_ps(_mm256_loadu_ps(a), x, lanes); }
   void store(float* sums) const { _mm256_storeu_ps(sums, lanes); }
 };
@@ -68,8 +78,11 @@ class Pack {
   template <class Value, class Vectors, class Column>
   void add_gathered(const Value* a, const Vectors& v, std::int64_t base, const Column* columns,
                     unsigned mask = all_lanes) {
-    sums_.add(
-        a, Register<Real>::gather(v.x + base, load_columns(columns), static_cast<__mmask8>(mask)));
+    const auto lanes = static_cast<__mmask8>(mask);
+    // On AMD's processors the gather instruction is slower than eight scalar loads.
+    sums_.add(a, __builtin_cpu_is("amd")
+                     ? Register<Real>::load_each(v.x + base, columns, lanes)
+                     : Register<Real>::gather(v.x + base, load_columns(columns), lanes));
   }
 
   void store(Real* sums) const { sums_.store(sums); }

@@ -34,7 +34,7 @@ void solve_block_task(const BlockSystem<Value, Sum> system, const solve::TaskRow
     for (std::int64_t i = 0; i < side; ++i) rest[i] = system.b[*pivot * side + i];
     for (; column != pivot; ++column, block += side * side) {
       prefetch();
-      __builtin_prefetch(system.x + column[solve::cpu_tuning::gather_ahead / 2] * side);
+      __builtin_prefetch(system.x + column[tuning::blocks_ahead] * side);
       for (std::int64_t i = 0; i < side; ++i) rest[i] -= row_times(i, system.x + *column * side);
     }
     prefetch();

@@ -21,6 +21,10 @@ void triangle_product(const Exec& exec, const solve::StepLayout<Exec, Index>& la
       const solve::TaskRows<Index> rows = layout.rows_of(&schedule.tasks[task]);
       const Index* indices = rows.indices;
       const Value* values = all_values + rows.first_entry;
+      const auto term = [&](std::int64_t k) {
+        __builtin_prefetch(x + indices[k + solve::cpu_tuning::gather_ahead]);
+        return multiply<Sum>(values[k], x[indices[k]]);
+      };
       for (std::int64_t i = 0; i < rows.count; ++i) {
         const std::int64_t length = rows.lengths[i];
         Sum even(0);
@@ -28,10 +32,10 @@ void triangle_product(const Exec& exec, const solve::StepLayout<Exec, Index>& la
         prefetch_ahead(indices, ahead * sizeof(Index));
         for (std::int64_t k = 0; k + 1 < length; k += 2) {
           prefetch_ahead(values + k, ahead * sizeof(Value));
-          even += multiply<Sum>(values[k], x[indices[k]]);
-          odd += multiply<Sum>(values[k + 1], x[indices[k + 1]]);
+          even += term(k);
+          odd += term(k + 1);
         }
-        if (length % 2 == 1) even += multiply<Sum>(values[length - 1], x[indices[length - 1]]);
+        if (length % 2 == 1) even += term(length - 1);
         out.store(indices[length], even + odd);
         indices += length + 1;
         values += length + 1;

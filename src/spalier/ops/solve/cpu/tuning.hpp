@@ -9,8 +9,8 @@ inline constexpr int longest_even_row = 8;
 inline constexpr int shortest_run = 4;
 
 /// How many entries ahead the matrix is prefetched, and the elements of x that they name.
-inline constexpr int stream_ahead = 256;
-inline constexpr int gather_ahead = 64;
+inline constexpr int stream_ahead = 512;
+inline constexpr int gather_ahead = 192;
 
 /// Column-major operands pass through row-major panels from this many columns on.
 inline constexpr int fewest_staged_columns = 4;

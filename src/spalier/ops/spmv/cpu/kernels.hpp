@@ -153,17 +153,20 @@ class CpuKernels {
                                                  const Value*& values,
                                                  const unsigned char*& indices, const Vectors& v) {
     const auto* columns = reinterpret_cast<const Column*>(indices);
-    int step = 0;
-    for (; step < slice.full_steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
+    const auto look_ahead = [&]() __attribute__((always_inline)) {
       prefetch(values);
       prefetch(columns);
       if constexpr (std::is_same_v<Column, Index>) {
         if (v.x_stride == 1) prefetch_x(v, columns);  // the indices end in enough padding
       }
+    };
+    int step = 0;
+    for (; step < slice.full_steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
+      look_ahead();
       pack.add_gathered(values, v, slice.lowest_column, columns);
     }
     for (; step < slice.steps; ++step, values += cpu_lanes, columns += cpu_lanes) {
-      prefetch(values);
+      look_ahead();
       pack.add_gathered(values, v, slice.lowest_column, columns,
                         Pack::longer_than(slice.lengths, step));
     }

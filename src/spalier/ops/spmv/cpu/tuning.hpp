@@ -6,8 +6,9 @@ namespace spalier::detail::spmv::cpu_tuning {
 /// How far ahead the values are prefetched, in bytes. The hardware's prefetcher stops at each page.
 inline constexpr int prefetch_distance = 2048;
 /// How many entries ahead x is prefetched where columns are scattered. In a slice, that is where
-/// they are too far apart for 16 bits.
-inline constexpr int gather_lookahead = 48;
+/// they are too far apart for 16 bits. It must name enough different lines to cover a miss, also
+/// where blocks make many entries share one; a longer one lets lines fall out of the L1 cache.
+inline constexpr int gather_lookahead = 256;
 /// Plain rows are scattered if most of so many pairs of entries, `scatter_span` apart in the
 /// matrix, are over `scatter_bytes` apart in x: about an L2 cache. Elsewhere a prefetch costs up to
 /// a fifth.
