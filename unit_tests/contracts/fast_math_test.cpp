@@ -5,6 +5,7 @@
 
 #include <spalier/convert.hpp>
 #include <spalier/norms.hpp>
+#include <spalier/ops/factor/elimination.hpp>
 #include <spalier/prepare.hpp>
 #include <spalier/select.hpp>
 #include <spalier/spmv.hpp>
@@ -52,6 +53,16 @@ TYPED_TEST(FastMath, ASolveDividesByAHugePivot) {
   overwrite(x, {3e38F});
   spsv(this->exec_, 1, prepare(this->exec_, t), x, x);
   EXPECT_EQ(to_host(x)[0], 1);
+}
+
+// A whole factorisation would take as long to compile as all else here.
+TEST(FastMathPivot, ANanIsABreakdownAndAHugePivotDivides) {
+  const std::vector<float> pivots = to_host(to_device<float>({no_number, 3e38F}));
+  for (const bool cholesky : {false, true}) {
+    EXPECT_TRUE(detail::factor::is_breakdown(pivots[0], cholesky));
+    EXPECT_FALSE(detail::factor::is_breakdown(pivots[1], cholesky));
+  }
+  EXPECT_EQ(detail::factor::quotient(pivots[1] / 2, pivots[1]), 0.5F);
 }
 
 TYPED_TEST(FastMath, ANanInADenseSourceIsAnEntry) {

@@ -133,6 +133,7 @@ TYPED_TEST(Sharing, TwoThreadsApplyOnePreconditioner) {
   expect_right(Chebyshev{3});
   expect_right(GaussSeidel{});
   expect_right(GaussSeidel{1, Sweep::symmetric, 1, Ordering::colored});
+  expect_right(Ilu{});
 }
 
 TYPED_TEST(Sharing, TwoThreadsMakePlainCallsOnOneMatrix) {

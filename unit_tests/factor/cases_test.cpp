@@ -101,6 +101,26 @@ TEST_P(FactorCases, AFailedUpdateKeepsTheOldFactorsAndMatrix) {
   }
 }
 
+TEST_P(FactorCases, FactorsInFloatAreComputedInDoubleAndMustFit) {
+  if (!harness().sums_in_double || harness().sums_in_matrix_type)
+    GTEST_SKIP() << "it is for prepare<float>";
+  // In float, the second pivot would cancel.
+  EXPECT_EQ(load(from_dense({{1, 1}, {1, 1 + 0x1p-40}}), Ilu{})->factors().values,
+            (Numbers{1, 1, 1, 0x1p-40}));
+  EXPECT_TRUE(throws(
+      ErrorCode::overflow, "too large for float",
+      [&] {
+        load(from_dense({{1e-30, 0}, {1e30, 1}}), Ilu{});
+      },
+      1));
+  EXPECT_TRUE(throws(
+      ErrorCode::singular, "zero in float",
+      [&] {
+        load(from_dense({{1, 0}, {0, 1e-60}}), Ic{});
+      },
+      1));
+}
+
 TEST_P(FactorCases, EmptyOperandsAreLegal) {
   for (const bool cholesky : {false, true}) {
     const auto subject = load(HostMatrix{0, 2}, as_method({cholesky, 1, Ordering::colored}));
