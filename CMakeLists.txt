@@ -4,6 +4,7 @@ project(Spalier VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A sparse BLAS for Kokko
 include(GNUInstallDirs)
 
 set(SPALIER_PRECOMPILED_TYPES "double:int" CACHE STRING "VALUE:INDEX pairs that are compiled into the library")
+option(SPALIER_PRECOMPILE_EVERY_SPACE "Precompile for each enabled back end, not only for the default one" ON)
 option(SPALIER_ENABLE_CUSPARSE "Use cuSPARSE if Kokkos has CUDA" ON)
 option(SPALIER_ENABLE_ROCSPARSE "Use rocSPARSE if Kokkos has HIP" ON)
 option(SPALIER_ENABLE_LIBARCHIVE "Read compressed matrices if libarchive and zlib are found" ON)

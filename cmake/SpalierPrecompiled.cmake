@@ -16,10 +16,9 @@ foreach(entry IN LISTS SPALIER_PRECOMPILED_TYPES)
   list(APPEND precompiled_indices "${index}")
 endforeach()
 
-# Under the sanitizers the tests run on the default back end, so instances for Serial would never be called.
 set(on_spaces SPALIER_ON_EACH_SPACE)
-if(SPALIER_SANITIZE AND PROJECT_IS_TOP_LEVEL AND Kokkos_ENABLE_OPENMP AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
-  set(on_spaces SPALIER_ON_OPENMP)
+if(NOT SPALIER_PRECOMPILE_EVERY_SPACE)
+  set(on_spaces SPALIER_ON_DEFAULT_SPACE)
 endif()
 
 foreach(kind values indices)

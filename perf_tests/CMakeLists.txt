@@ -33,15 +33,12 @@ option(SPALIER_BENCH_ALL_TYPES "Build each operation of spalier-bench for every 
 set(SPALIER_BENCH_TYPES "" CACHE STRING
     "Overrides SPALIER_BENCH_ALL_TYPES: double, and any of float, complex-double, complex-float and int64")
 set(SPALIER_BENCH_OPERATIONS all CACHE STRING "The folders of perf_tests that spalier-bench is built with, or all")
-option(SPALIER_BENCH_CHECK_ONLY "Build spalier-bench for its tests alone: Kokkos Kernels is hardly optimised" OFF)
+option(SPALIER_BENCH_CHECK_ONLY "Build spalier-bench for its tests alone, without optimisation" OFF)
 
 include(functions.cmake)
 
 add_executable(spalier-bench)
 target_include_directories(spalier-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-if(SPALIER_SANITIZE)
-  target_compile_options(spalier-bench PRIVATE -O0)  # such a build checks it, and times nothing
-endif()
 find_package(Threads REQUIRED)
 target_link_libraries(spalier-bench PRIVATE Spalier::spalier benchmark::benchmark CLI11::CLI11 Threads::Threads)
 file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -79,9 +76,10 @@ spalier_bench_find_peer(mkl MKL::MKL ${on_cpu})
 spalier_bench_find_peer(eigen Eigen3::Eigen ${on_cpu})
 spalier_bench_find_peer(serial_loop Kokkos::kokkos ${on_cpu})
 
-# Optimising Kokkos Kernels takes longer than any other file of the project.
-if(SPALIER_BENCH_CHECK_ONLY AND SPALIER_BENCH_KOKKOS_KERNELS AND on_cpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  set(SPALIER_BENCH_SLOW_KOKKOS_KERNELS ON)
+# Optimising it takes longer than any other program of the project.
+if((SPALIER_BENCH_CHECK_ONLY OR SPALIER_SANITIZE) AND on_cpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(SPALIER_BENCH_UNOPTIMISED ON)
+  target_compile_options(spalier-bench PRIVATE -O0)
 endif()
 
 set(asked_types "")

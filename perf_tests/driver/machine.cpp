@@ -39,7 +39,7 @@ std::string describe_machine() {
   }
   return join(processor, " (", name_of(detail::settings().simd), "), ", Exec::name(), " with ",
               Exec().concurrency(), Exec().concurrency() == 1 ? " thread, " : " threads, ", kokkos,
-              SPALIER_BENCH_SLOW_KOKKOS_KERNELS != 0 ? ", Kokkos Kernels NOT OPTIMISED" : "");
+              SPALIER_BENCH_UNOPTIMISED != 0 ? ", NOT OPTIMISED" : "");
 #endif
 }
 

@@ -27,6 +27,9 @@
 #define SPALIER_ON_SERIAL(...)
 #endif
 
+#define SPALIER_ON_DEFAULT_SPACE(instances, linkage, ...) \
+  instances(linkage, Kokkos::DefaultExecutionSpace, __VA_ARGS__)
+
 /// Expands instances(linkage, Exec, types...) for each enabled back end.
 #define SPALIER_ON_EACH_SPACE(...) \
   SPALIER_ON_CUDA(__VA_ARGS__)     \
