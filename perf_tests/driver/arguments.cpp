@@ -86,8 +86,10 @@ std::vector<Case> cases_of(const CommandLine& line) {
     }
   }
   for (Case& one : cases) {
-    if (line.has("--fill") && line.value_of("--fill") != "0")
-      one.name += ", fill " + line.value_of("--fill");
+    for (const std::string option : {"--fill", "--shift"}) {
+      if (line.has(option) && line.value_of(option) != "0")
+        one.name += ", " + option.substr(2) + " " + line.value_of(option);
+    }
     if (line.value_of("--values") == "file") one.name += ", own values";
     if (line.value_of("--indices") == "64") one.name += ", 64-bit indices";
   }
@@ -98,7 +100,7 @@ void check_block(const Arguments& arguments) {
   const auto has_blocks = [](const Case& one) {
     return one.op == "to-bsr" || one.form.rfind("bsr", 0) == 0;
   };
-  if (arguments.block == 0 || arguments.operation().form_option == "--order" ||
+  if (arguments.block == 0 || arguments.operation().has_blocks_in_any_case ||
       std::any_of(arguments.cases.begin(), arguments.cases.end(), has_blocks))
     return;
   throw std::invalid_argument(arguments.operation().form_option.empty()
@@ -120,7 +122,7 @@ void check_algorithm(const Arguments& arguments) {
 std::string variant_of(const CommandLine& line) {
   std::string variant;
   for (const char* option : {"--algorithm", "--backend", "--block", "--iterations", "--method",
-                             "--shift", "--shrink", "--steps", "--times", "--tolerance"}) {
+                             "--shrink", "--steps", "--times", "--tolerance"}) {
     if (!line.has(option)) continue;
     variant += variant.empty() ? "" : " ";
     variant += option;
@@ -216,8 +218,9 @@ std::string Arguments::type_for(bool is_complex) const {
   if (operation().benchmarks.count(chosen) == 0) {
     throw std::invalid_argument(
         "the matrix is complex, and this build's " + operation().name +
-        " is not; build with SPALIER_BENCH_ALL_TYPES, or give --type=double "
-        "to time real values on its pattern");
+        " is not; build with SPALIER_BENCH_ALL_TYPES, or give --type=double" +
+        (line.value_of("--values") == "file" ? " --values=random" : "") +
+        " to time real values on its pattern");
   }
   if (narrow && (chosen != "double" || index_bytes != 4))
     throw std::invalid_argument("--narrow needs --type=double and --indices=32");
@@ -237,9 +240,10 @@ Arguments arguments_of(const CommandLine& line) {
   const auto read = [&](auto least, const char* kind, const char* option, auto& number) {
     if (line.has(option)) number = number_from(least, kind, option, line.value_of(option));
   };
-  read(0, "a whole number from 0 on", "--fill", arguments.fill);
+  read(0, "a whole number from 0 to 2^31 - 1", "--fill", arguments.fill);
   read(0.0, "a number from 0 on", "--shift", arguments.shift);
   read(1e-100, "a positive number", "--tolerance", arguments.tolerance);
+  if (arguments.tolerance >= 1) throw std::invalid_argument("--tolerance must be below 1");
   arguments.block = number_of(line, "--block");
   arguments.narrow = line.has("--narrow");
   if (line.has("--backend")) arguments.backends = items_of(line.value_of("--backend"));

@@ -19,6 +19,7 @@ void export_counters(const Result& result, const Case& one, benchmark::State& st
                     {"csr_bytes", result.csr_bytes},
                     {"floor_bytes", result.floor_bytes},
                     {"bandwidth", result.bandwidth}};
+  state.counters.insert(result.facts.begin(), result.facts.end());
   if (result.levels > 0) state.counters["levels"] = result.levels;
   if (result.result_entries > 0) state.counters["result_entries"] = result.result_entries;
   if (one.columns > 0) state.counters.insert({{"columns", one.columns}, {"batch", one.batch}});

@@ -31,6 +31,8 @@ struct Operation {
   bool squares_matrices = false;
   /// The library's table of the names that --algorithm takes, if the operation has that option.
   const detail::Operation* algorithms = nullptr;
+  /// Whether --block needs no particular --format or --op.
+  bool has_blocks_in_any_case = false;
   /// The default of --repeats.
   int repeats = 15;
   /// A table of its own in place of `table_of`, and what its columns mean.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,8 @@ struct Measurement {
 
 struct Result {
   std::string title;
-  std::string note = {};  ///< for an operation's own table
+  std::string note = {};                     ///< for an operation's own table
+  std::map<std::string, double> facts = {};  ///< its further counters in the JSON
   double rows = 0, cols = 0, nnz = 0;
   double levels = 0;          ///< of a triangle; 0 for other operations
   double result_entries = 0;  ///< of SpGEMM, or of the factors

@@ -40,7 +40,8 @@ void Trial::need_small_shape() const {
 }
 
 void Trial::need_square() const {
-  if (pattern.rows != pattern.cols) refuse("the matrix is not square");
+  if (pattern.rows != pattern.cols)
+    refuse(detail::join("the matrix is not square, but ", pattern.rows, " x ", pattern.cols));
 }
 
 void Trial::need_values_to_fit() const {

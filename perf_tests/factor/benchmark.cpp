@@ -45,15 +45,18 @@ std::vector<Value> in_callers_order(const std::vector<Value>& items,
 
 /// M⁻¹ b in the order of elimination, by the reference.
 template <class Sum, class Value>
-std::vector<Sum> expected_solution(const Factoring<Value>& task, const Pattern& ordered,
-                                   const FactorPattern& found) {
+std::vector<Sum> expected_solution(const Factoring<Value>& task, Pattern ordered,
+                                   const FactorPattern& found, int side) {
+  Pattern b;  // only for its values
+  for (const Value& number : permuted(to_host(task.b), found.order))
+    b.values.emplace_back(detail::part_of(number, 0), detail::part_of(number, 1));
+  mix_rows(ordered, b.values, side);
   const FactorReference<Sum> reference(ordered, values_for<Sum>(ordered), task.recipe.fill);
   if (reference.entries() != found.entries) {
     throw std::runtime_error(detail::join("wrong result: the factors have ", found.entries,
                                           " entries, not ", reference.entries()));
   }
-  const std::vector<Value> b = permuted(to_host(task.b), found.order);
-  return reference.solve({b.begin(), b.end()});
+  return reference.solve(values_for<Sum>(b));
 }
 
 template <class Value>
@@ -62,7 +65,8 @@ Result benchmark_factor(const Trial& trial) {
   trial.need_square();
   const Arguments& arguments = trial.arguments;
   const bool is_cholesky = trial.one.op == "ic";
-  Pattern a = completed(trial.pattern, is_cholesky, arguments.block > 0 ? trial.block() : 1);
+  const int side = arguments.block > 0 ? trial.block() : 1;
+  Pattern a = completed(trial.pattern, is_cholesky, side);
   draw_dominant_values(a, detail::is_complex<Value>, is_cholesky);
   const Factoring<Value> task{to_device(a, values_for<Value>(a)),
                               factor_recipe(arguments, is_cholesky, trial.one.form == "colored"),
@@ -71,7 +75,7 @@ Result benchmark_factor(const Trial& trial) {
   if (task.recipe.colored) a = reordered(a, found.order);
   a = shifted(std::move(a), task.recipe.shift);
   const std::vector<Sum> expected =
-      in_callers_order(expected_solution<Sum>(task, a, found), found.order);
+      in_callers_order(expected_solution<Sum>(task, a, found, side), found.order);
   double size = 0;
   for (const Sum& number : expected) size = std::max(size, magnitude(number));
 
@@ -122,21 +126,20 @@ Operation factor_operation() {
       "Times the set-up, update and application of an incomplete factorisation. ic takes the "
       "Hermitian matrix of the lower triangle. With random values, each diagonal entry is 1 plus "
       "the absolute sum of its row.";
-  operation.options = {
-      op_option("The factorisations to time.", "ilu", {"ilu", "ic"}),
-      {"--order",
-       "NAME,...",
-       "The order of elimination. The peers get A in that order.",
-       "natural",
-       {"natural", "colored"}},
-      {"--block", "N", "Give Spalier BSR with blocks of this side. The peers keep CSR."},
-      values_option(),
-      algorithm_option("factors"),
-      {"--narrow", "", "Also time prepare<float>, with vectors in double."}};
+  operation.options = {op_option("The factorisations to time.", "ilu", {"ilu", "ic"}),
+                       {"--order",
+                        "NAME,...",
+                        "The order of elimination. The peers get A in that order.",
+                        "natural",
+                        {"natural", "colored"}},
+                       values_option(),
+                       algorithm_option("factors"),
+                       {"--narrow", "", "Also time prepare<float>, with vectors in double."}};
   for (const Option& option : factor_options()) operation.options.push_back(option);
   operation.form_option = "--order";
   operation.algorithms = &algorithms;
   operation.takes_repeated_matrices = false;
+  operation.has_blocks_in_any_case = true;
   operation.table = factor_table;
   operation.legend = factor_legend;
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_factor<Value>;
@@ -151,6 +154,8 @@ const Registration factor_registration(factor_operation);
 
 std::vector<Option> factor_options() {
   return {{"--fill", "K", "The level of fill.", "0"},
+          {"--block", "N",
+           "Fill A up to blocks of this side, and give Spalier BSR. The peers keep CSR."},
           {"--shift", "S", "Factor A + S diag(A).", "0"}};
 }
 

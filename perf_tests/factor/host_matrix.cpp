@@ -102,4 +102,26 @@ Pattern shifted(Pattern a, double shift) {
   return a;
 }
 
+void mix_rows(Pattern& a, std::vector<Complex>& b, int side) {
+  const std::vector<double> shares = random_values<double>(std::int64_t{side} * side);
+  std::vector<Complex> old(side);
+  for (int first = 0; first < a.rows && side > 1; first += side) {
+    const std::int64_t length = a.offsets[first + 1] - a.offsets[first];
+    Complex* const rows = &a.values[a.offsets[first]];
+    std::vector<double> sizes(side, std::numeric_limits<double>::min());
+    for (std::int64_t k = 0; k < side * length; ++k)
+      sizes[k / length] = std::max(sizes[k / length], std::abs(rows[k]));
+    // It scales the rows to one size, and adds a random share of each to the others.
+    const auto mix = [&](Complex* column, std::int64_t stride) {
+      for (int i = 0; i < side; ++i) old[i] = column[i * stride] / sizes[i];
+      for (int i = 0; i < side; ++i) {
+        column[i * stride] = old[i];
+        for (int j = 0; j < side; ++j) column[i * stride] += shares[i * side + j] / side * old[j];
+      }
+    };
+    for (std::int64_t k = 0; k < length; ++k) mix(rows + k, length);
+    mix(&b[first], 1);
+  }
+}
+
 }  // namespace spalier::bench

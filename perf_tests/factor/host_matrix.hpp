@@ -20,4 +20,8 @@ Pattern reordered(const Pattern& a, const std::vector<int>& order);
 /// A + shift diag(A), for a completed matrix with values.
 Pattern shifted(Pattern a, double shift);
 
+/// Multiplies A and b from the left by a dense matrix for each row of blocks. A factorisation by
+/// blocks then gives the same x as before, but needs no pivoting.
+void mix_rows(Pattern& a, std::vector<std::complex<double>>& b, int side);
+
 }  // namespace spalier::bench

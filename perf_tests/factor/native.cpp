@@ -3,20 +3,9 @@
 #include "driver/operands.hpp"
 #include "factor/operands.hpp"
 
-#include <spalier/convert.hpp>
 #include <spalier/smooth.hpp>
 
 namespace spalier::bench {
-namespace {
-
-/// Returns call(A), with A in the format that was asked for.
-template <class Matrix, class Call>
-auto in_blocks_if_asked(const Matrix& a, const Arguments& arguments, const Call& call) {
-  return arguments.block > 1 ? call(to_bsr(Exec(), a, {arguments.block, arguments.block}))
-                             : call(a);
-}
-
-}  // namespace
 
 template <class Value>
 FactorPattern pattern_of_spalier(const Factoring<Value>& task, const Arguments& arguments) {

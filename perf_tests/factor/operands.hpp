@@ -3,6 +3,7 @@
 
 #include "driver/contender.hpp"
 
+#include <spalier/convert.hpp>
 #include <spalier/ops/smooth/recipe.hpp>
 
 namespace spalier::bench {
@@ -20,9 +21,16 @@ struct Factoring {
   bool is_cholesky() const { return recipe.kind == detail::smooth::Recipe::Kind::ic; }
 };
 
-/// --fill and --shift.
+/// --fill, --block and --shift.
 std::vector<Option> factor_options();
 detail::smooth::Recipe factor_recipe(const Arguments& arguments, bool is_cholesky, bool colored);
+
+/// Returns call(A), with A in the format that was asked for.
+template <class Matrix, class Call>
+auto in_blocks_if_asked(const Matrix& a, const Arguments& arguments, const Call& call) {
+  return arguments.block > 1 ? call(to_bsr(Exec(), a, {arguments.block, arguments.block}))
+                             : call(a);
+}
 
 /// What Spalier's symbolic phase has found.
 struct FactorPattern {

@@ -111,9 +111,10 @@ Result benchmark_solver(const Trial& trial) {
   trial.need_square();
   const Arguments& arguments = trial.arguments;
   const bool mirrors = trial.pattern.values.empty() && trial.one.op == "cg";
-  Pattern a = completed(trial.pattern, mirrors, 1);
+  Pattern a = completed(trial.pattern, mirrors, arguments.block > 0 ? trial.block() : 1);
   draw_dominant_values(a, detail::is_complex<Value>, mirrors);
-  const bool is_cg = trial.one.op == "auto" ? suits_conjugate_gradients(a) : trial.one.op == "cg";
+  const bool suits_cg = suits_conjugate_gradients(a);
+  const bool is_cg = trial.one.op == "auto" ? suits_cg : trial.one.op == "cg";
   const double tolerance = arguments.tolerance > 0              ? arguments.tolerance
                            : sizeof(detail::RealOf<Value>) == 8 ? 1e-8
                                                                 : 1e-4;
@@ -134,6 +135,8 @@ Result benchmark_solver(const Trial& trial) {
   if (result.measurements.empty()) trial.refuse("no library of --backend has these methods");
   while (trial.state.KeepRunning()) trial.state.SetIterationTime(result.measurements[0].seconds);
   result.note = std::string(is_cg ? "CG" : "BiCGStab") + " to " + scientific(tolerance);
+  if (is_cg && !suits_cg) result.note += ", although A is not Hermitian with a positive diagonal";
+  result.facts = {{"is_cg", is_cg ? 1 : 0}, {"tolerance", tolerance}};
   return result;
 }
 
@@ -157,6 +160,7 @@ Operation solver_operation() {
   for (const Option& option : factor_options()) operation.options.push_back(option);
   operation.repeats = 3;
   operation.takes_repeated_matrices = false;
+  operation.has_blocks_in_any_case = true;
   operation.table = solver_table;
   operation.legend = solver_legend;
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_solver<Value>;

@@ -56,7 +56,9 @@ class Krylov {
   /// Solves from x = 0.
   static KrylovOutcome solve(const KrylovVectors<Value>& w, const KrylovCalls& calls,
                              const Vector& b, KrylovGoal goal) {
-    for (const Vector& vector : {w.x, w.p, w.v}) Kokkos::deep_copy(Exec(), vector, Value(0));
+    Kokkos::deep_copy(Exec(), w.x, Value(0));
+    Kokkos::deep_copy(Exec(), w.p, Value(0));
+    Kokkos::deep_copy(Exec(), w.v, Value(0));
     Kokkos::deep_copy(Exec(), w.r, b);
     const double squares = real(dot(b, b));
     const double least = squares * goal.tolerance * goal.tolerance;

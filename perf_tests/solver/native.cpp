@@ -1,5 +1,6 @@
 // A solve with Spalier's product and preconditioner.
 #include "driver/libraries/native.hpp"
+#include "factor/operands.hpp"
 #include "solver/operands.hpp"
 
 #include <spalier/smooth.hpp>
@@ -8,9 +9,10 @@
 namespace spalier::bench {
 namespace {
 
-template <class Precision, class Value, class Index>
-Runner set_up_solver(const System<Value>& system, const CsrMatrix<Value, Index>& a,
+template <class Precision, class Value, class Matrix>
+Runner set_up_solver(const System<Value>& system, const Matrix& a,
                      const detail::smooth::Recipe& recipe) try {
+  using Index = typename Matrix::index_type;
   using Product = PreparedMatrix<Value, Index>;
   const auto m = std::make_shared<Preconditioner<Precision, Index>>(
       detail::prepare_smoother<Precision>(Exec(), a, recipe, native_options()));
@@ -34,7 +36,11 @@ Runner set_up_solver(const System<Value>& system, const CsrMatrix<Value, Index>&
 } catch (const Error& error) {
   // That a method does not suit the matrix is an answer, not a failure.
   if (error.code() != ErrorCode::singular && error.code() != ErrorCode::overflow) throw;
-  throw Unsuited(error.what());
+  std::string reason = error.what();
+  const std::string member = std::string(recipe.name()) + "::shift";
+  if (const auto place = reason.find(member); place != std::string::npos)
+    reason.replace(place, member.size(), "--shift");
+  throw Unsuited(reason);
 }
 
 }  // namespace
@@ -44,14 +50,15 @@ void add_spalier(const System<Value>& system, const Method& method, const Argume
                  std::vector<Contender>& contenders) {
   with_index_type<Value>(arguments, [&](auto index) {
     using Index = decltype(index);
-    const CsrMatrix<Value, Index> a = with_indices<Index>(system.a);
-    contenders.push_back(
-        {"native", method.name, [=] { return set_up_solver<Value>(system, a, method.recipe); }});
-    if constexpr (std::is_same_v<Value, double> && std::is_same_v<Index, int>) {
-      if (!arguments.narrow) return;
-      contenders.push_back({"native", "narrow-" + method.name,
-                            [=] { return set_up_solver<float>(system, a, method.recipe); }});
-    }
+    in_blocks_if_asked(with_indices<Index>(system.a), arguments, [&](const auto& a) {
+      contenders.push_back(
+          {"native", method.name, [=] { return set_up_solver<Value>(system, a, method.recipe); }});
+      if constexpr (std::is_same_v<Value, double> && std::is_same_v<Index, int>) {
+        if (!arguments.narrow) return;
+        contenders.push_back({"native", "narrow-" + method.name,
+                              [=] { return set_up_solver<float>(system, a, method.recipe); }});
+      }
+    });
   });
 }
 

@@ -55,18 +55,21 @@ spalier_bench_test(smooth_steps 0 "gauss-seidel, own values.*natural order, 2 sw
                    --values=file ${quickly})
 spalier_bench_test(smooth_no_diagonal 1 "row 0 has no diagonal entry" smooth example/citations.mtx --op=jacobi --bandwidth=10)
 
-spalier_bench_test(factor 0 "ilu, fill 2, double: 128 x 128.*native, narrow.*native, spmv.*ic colored, fill 2.*blocks of 2 x 2" factor
+spalier_bench_test(factor 0 "ilu, fill 2, shift 0.5, double: 128 x 128.*native, narrow.*native, spmv.*ic colored, fill 2.*blocks of 2 x 2" factor
                    7pt-4x2 --op=ilu,ic --order=natural,colored --fill=2 --shift=0.5 --block=2 --narrow ${quickly})
 spalier_bench_test(factor_completes 0 "ilu, double: 6 x 6, 10 entries, and 16 in L and U.*ic, double" factor example/citations.mtx
                    --op=ilu,ic ${quickly})
 spalier_bench_test(factor_breakdown 1 "Ilu breaks down: the pivot of row 0" factor example/citations.mtx --values=file --bandwidth=10)
+spalier_bench_test(factor_pivots 0 "native, prepared +[0-9]" factor perf_tests/tests/exchanges.mtx --values=file --block=3 --backend=native
+                   ${quickly})
+spalier_bench_test(solver_blocks 0 " ilu, native +1 " solve perf_tests/tests/exchanges.mtx --block=3 --method=ilu ${quickly})
 spalier_bench_test(factor_bad_fill 2 "--fill: .-1. is not a whole number" factor 7pt-4 --fill=-1)
 spalier_bench_test(solver_cg 0 "CG to 1.0e-08.*jacobi, native +3[0-9] .*narrow-chebyshev, native.* ic, native +1[0-9] .*colored-ic, native.*fastest method" solve
                    7pt-8 --narrow ${quickly})
 spalier_bench_test(solver_bicgstab 0 "BiCGStab to 1.0e-10.* ilu, native +1 " solve example/convection.mtx --fill=9 --tolerance=1e-10 ${quickly})
 spalier_bench_test(solver_limit 0 "jacobi, native left out: the residual is still .* after 3 iterations" solve 7pt-8 --method=jacobi
                    --iterations=3 ${quickly})
-spalier_bench_test(solver_unsuited 0 "jacobi, native left out: .*row 0.* ilu, native left out: .*breaks down" solve example/citations.mtx ${quickly})
+spalier_bench_test(solver_unsuited 0 "jacobi, native left out: .*row 0.* ilu, native left out: .*breaks down.*no --shift can" solve example/citations.mtx ${quickly})
 spalier_bench_test(solver_bad_tolerance 2 "--tolerance: .nan. is not a positive number" solve 7pt-4 --tolerance=nan)
 
 spalier_bench_test(version 0 "^spalier-bench ${PROJECT_VERSION} .Kokkos [0-9]" --version)

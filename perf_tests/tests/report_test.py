@@ -67,12 +67,12 @@ class Report(unittest.TestCase):
     def test_compares_each_phase_of_a_factorisation_and_the_whole_of_a_solve(self) -> None:
         factors = {"mkl.prepared.seconds": 2e-3, "mkl.plain.seconds": 4e-3, "mkl.prepared.set_up_seconds": 1, "mkl.plain.set_up_seconds": 0.024}
         solves = {"native.ic.seconds": 0.003, "native.ic.set_up_seconds": 0.001, "native.ic.iterations": 12, "native.jacobi.left_out": 1}
-        solves |= {"mkl.ic.seconds": 0.004, "mkl.ic.set_up_seconds": 0.006}
+        solves |= {"native.ic.residual": 2e-9, "is_cg": 1, "mkl.ic.seconds": 0.004, "mkl.ic.set_up_seconds": 0.006}
         entries = [solve("factor/a/ilu", "", factors), {"name": "solve/a/auto/double", "bandwidth": 1e9, **solves}]
         text = report(self.write(entries, 2)).stdout
         self.assertIn("| matrix | µs | set-up / MKL | apply / MKL |", text)
         self.assertIn("| a | 1000 | 3.00 | 2.00 |", text)
-        self.assertIn("| a | ic | 12 | 1.00 | 3.00 | 2.50 |\n| a | jacobi | no solution | - | - | - |", text)
+        self.assertIn("| a | CG | ic | 12 | 2.0e-09 | 1.00 | 3.00 | 2.50 |\n| a | CG | jacobi | no solution | - | - | - | - |", text)
 
     def test_compares_a_prepared_copy_with_the_best_format_and_with_csr(self) -> None:
         entries = [

@@ -78,8 +78,11 @@ TEST_P(FactorCases, BlocksPivotInsideAndNameTheirRow) {
   const HostMatrix swaps = from_dense({{0, 2, 1, 0}, {4, 0, 0, 0}, {0, 0, 0, 1}, {0, 0, 8, 0}});
   EXPECT_TRUE(breaks_down(swaps, Ilu{}, 0));
   EXPECT_EQ(solved(*load_blocks(swaps, 2, Ilu{}), {7, 4, 4, 24}), (Numbers{1, 2, 3, 4}));
+  const HostMatrix turned = from_dense({{1, 2, 4}, {4, 2, 1}, {2, 5, 1}});
+  EXPECT_TRUE(has_factors(*load_blocks(turned, 3, Ilu{}), turned));
   const HostMatrix a = from_dense({{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 2}, {0, 0, 2, 4}});
-  EXPECT_TRUE(breaks_down(a, Ilu{}, 3, 2));
+  EXPECT_TRUE(breaks_down(a, Ilu{}, 2, 2));
+  EXPECT_TRUE(breaks_down(from_dense({{0, 0, 0}, {1, 2, 3}, {4, 5, 7}}), Ilu{}, 0, 3));
   EXPECT_TRUE(breaks_down(from_dense({{1, 2}, {2, 1}}), Ic{}, 1, 2));
 }
 
@@ -119,6 +122,32 @@ TEST_P(FactorCases, FactorsInFloatAreComputedInDoubleAndMustFit) {
         load(from_dense({{1, 0}, {0, 1e-60}}), Ic{});
       },
       1));
+  EXPECT_TRUE(throws(
+      ErrorCode::singular, "zero in float",
+      [&] {
+        load_blocks(from_dense({{1, 0}, {0, 1e-60}}), 2, Ilu{});
+      },
+      1));
+}
+
+TEST_P(FactorCases, ANearlySingularBlockLosesNoMoreThanItsEntriesWould) {
+  if (!harness().sums_in_double) GTEST_SKIP() << "its source cannot hold the block";
+  const HostMatrix a = from_dense({{1, 1}, {1, 1 + 1e-9}});
+  for (const bool cholesky : {false, true}) {
+    const auto subject = load_blocks(a, 2, as_method({cholesky}));
+    EXPECT_EQ(solved(*subject, {3, 3}), (Numbers{3, 0}));
+    EXPECT_NE(subject->factors().values.back(), Numbers::value_type(0));
+  }
+}
+
+TEST_P(FactorCases, ABreakdownNamesItsCause) {
+  const auto says = [](const char* words, const HostMatrix& a, const AnyMethod& method) {
+    return throws(ErrorCode::singular, words, [&] { load(a, method); });
+  };
+  EXPECT_TRUE(says("zero. A positive Ilu::shift may", from_dense({{1, 1}, {1, 1}}), Ilu{}));
+  EXPECT_TRUE(says("is zero or not stored", from_dense({{0, 1}, {1, 1}}), Ilu{}));
+  EXPECT_TRUE(says("entry there is not positive", from_dense({{-4}}), Ic{}));
+  EXPECT_TRUE(says("A holds an infinity or a NaN", from_dense({{1, nan}, {1, 1}}), Ilu{}));
 }
 
 TEST_P(FactorCases, EmptyOperandsAreLegal) {

@@ -77,9 +77,14 @@ TEST_F(Factors, FactorsThatOverflowAreRefusedWithTheirRow) {
   const auto a = on_device(from_dense({{1, 0, 0}, {0, 1e-300, 0}, {0, 1e300, 1}}));
   EXPECT_TRUE(throws(
       ErrorCode::overflow, "too large for double", [&] { prepare(exec_, a, Ilu{}); }, 2));
-  const auto tiny = to_bsr(exec_, on_device(from_dense({{1, 0}, {0, 1e-310}})), {2, 2});
+  const auto blocks =
+      on_device(from_dense({{1e-300, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {1e300, 0, 0, 1}}));
   EXPECT_TRUE(throws(
-      ErrorCode::overflow, "too large for double", [&] { prepare(exec_, tiny, Ilu{}); }, 1));
+      ErrorCode::overflow, "too large for double",
+      [&] {
+        prepare(exec_, to_bsr(exec_, blocks, {2, 2}), Ilu{});
+      },
+      3));
 }
 
 TEST_F(Factors, FillPastTheIndicesIsRefusedWithItsSize) {

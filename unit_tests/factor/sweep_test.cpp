@@ -82,11 +82,20 @@ TEST_P(FactorSweep, SwappingRowsWithinBlocksOnlySwapsTheEquations) {
       std::copy(a.values.begin() + a.offsets[row], a.values.begin() + a.offsets[row + 1],
                 swapped.values.begin() + a.offsets[moved(row)]);
     }
-    const auto subject =
-        harness().load({reference_format(swapped, Format::bsr, {side, side})}, Ilu{}, {});
-    EXPECT_TRUE(are_close(subject->apply({true}, swapped_b, b).x,
-                          ReferenceFactors(a, {}, side).solve(Op::normal, b), 0, coarseness()))
+    const auto ordering = static_cast<Ordering>(side % 2);
+    const ReferenceFactors reference(a, {false, 0, ordering}, side);
+    const auto subject = harness().load({reference_format(swapped, Format::bsr, {side, side})},
+                                        Ilu{0, ordering}, {});
+    EXPECT_TRUE(are_close(subject->apply({true}, swapped_b, b).x, reference.solve(Op::normal, b), 0,
+                          coarseness()))
         << side;
+    // The transpose has its unknowns swapped instead.
+    Form transposed{true};
+    transposed.op = Op::transposed;
+    const Numbers x = reference.solve(Op::transposed, b);
+    Numbers swapped_x(a.rows);
+    for (std::int64_t row = 0; row < a.rows; ++row) swapped_x[moved(row)] = x[row];
+    EXPECT_TRUE(are_close(subject->apply(transposed, b, b).x, swapped_x, 0, coarseness())) << side;
   }
 }
 

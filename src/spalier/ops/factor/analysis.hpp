@@ -2,8 +2,7 @@
 // finds the order and the pattern, lays out the triangles for the solves, and lists where each
 // value comes from.
 //
-// The numeric phase works on an array with a block for each entry of the pattern, row by row. If
-// the blocks are larger than 1 x 1, the inverses of the diagonal ones follow.
+// The numeric phase works on an array with a block for each entry of the pattern, row by row.
 #pragma once
 
 #include <spalier/ops/factor/fill.hpp>
@@ -42,22 +41,16 @@ struct FindSource {
 /// What a place in a triangle's layout holds: padding, a 1, or a block of the numeric phase.
 enum Origin : int { padding_origin = 0, unit_origin = 1, first_block_origin = 2 };
 
-/// A solve by blocks multiplies by the inverse of a pivot. It skips a unit diagonal, whose places
-/// keep the pivots themselves, for `factors`.
 template <class Index>
 struct OriginsInTriangle {
   const Index* columns;
   Positions entries;  ///< the position of each in the whole pattern
   const Index* diagonals;
-  std::int64_t inverses;  ///< the position of the first, or 0 without blocks
   bool is_unit;
 
   KOKKOS_FORCEINLINE_FUNCTION Index operator[](std::int64_t position) const {
-    std::int64_t block = entries[position];
-    if (is_unit == (inverses == 0) && block == diagonals[columns[position]]) {
-      if (is_unit) return unit_origin;
-      block = inverses + columns[position];
-    }
+    const std::int64_t block = entries[position];
+    if (is_unit && block == diagonals[columns[position]]) return unit_origin;
     return static_cast<Index>(first_block_origin + block);
   }
 };
@@ -117,7 +110,7 @@ Analysis<Exec, Index>::Analysis(const Call& call, const Exec& exec, const CsrPat
   const std::int64_t index_bytes = (side > 1 ? 2 : 6) * std::int64_t{sizeof(Index)};
   const SizeLimit limit{call,
                         block_entries,
-                        first_block_origin + (side > 1 ? a.rows * side : 0),
+                        first_block_origin,
                         max_index<Index>,
                         value_bytes + index_bytes,
                         memory_bytes(exec)};
@@ -164,10 +157,9 @@ void Analysis<Exec, Index>::lay_out(const Exec& exec, const MappedCsr<Index>& wh
     solve::TriangleLayout<Exec, Index> layout(exec, t, algorithm, /*columns=*/side);
     const auto origins = allocate<Index>("spalier::factor::origins", exec, layout.value_count());
     const bool is_unit = upper == is_transposed;
-    const std::int64_t inverses = side > 1 ? pattern_.entries() : 0;
     layout.fill(exec, t,
                 OriginsInTriangle<Index>{part.indices.data(), part.origins.reader(),
-                                         diagonals_.data(), inverses, is_unit},
+                                         diagonals_.data(), is_unit},
                 origins.data());
     if (order_.size() > 0) layout.rename_rows(exec, order_.data());
     fence(exec, "spalier::factor::lay_out");

@@ -5,7 +5,7 @@
 
 namespace spalier::detail::factor {
 
-/// The reverse of StoreBlock. It leaves out the inverses.
+/// The reverse of StoreBlock.
 template <class Value, class Index, class Wide>
 struct FetchBlock {
   const Index* origins;
@@ -13,30 +13,37 @@ struct FetchBlock {
   Wide* to;
   BlockPlaces places;
   int elements;
-  std::int64_t blocks;
 
   KOKKOS_FUNCTION void operator()(std::int64_t place) const {
     const std::int64_t block = origins[place] - first_block_origin;
-    for (int k = 0; k < elements && block >= 0 && block < blocks; ++k)
+    for (int k = 0; k < elements && block >= 0; ++k)
       to[block * elements + k] = value_cast<Wide>(from[places(place, k)]);
   }
 };
 
-/// Replaces the lower triangle of each pivot by its Cholesky factor.
+/// Replaces the factors of each pivot by the pivot, or by its Cholesky factor.
 template <class Index, class Wide>
-struct RootPivot {
-  const Index* diagonals;
+struct ExpandPivot {
+  FactorRows<Index> f;
+  const RowOrder* orders;
   Wide* blocks;
   int side;
+  bool cholesky;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    Wide* const c = blocks + std::int64_t{diagonals[row]} * side * side;
+    Wide* const block = blocks + std::int64_t{f.diagonals[row]} * side * side;
+    const RowOrder order = side > 1 ? orders[f.callers(static_cast<Index>(row))] : RowOrder();
+    Wide lu[largest_side * largest_side];
+    for (int k = 0; k < side * side; ++k) lu[k] = block[k];
     for (int i = 0; i < side; ++i) {
-      for (int j = 0; j <= i; ++j) {
-        Wide rest = c[i * side + j];
-        for (int k = 0; k < j; ++k) rest -= c[i * side + k] * conjugate_if(true, c[j * side + k]);
-        c[i * side + j] =
-            i == j ? Wide(::sqrt(part_of(rest, 0))) : rest / part_of(c[j * side + j], 0);
+      for (int j = 0; j < side; ++j) {
+        Wide entry = i <= j ? lu[i * side + j] : Wide(0);
+        if (cholesky) {
+          entry = (i == j ? Wide(1) : lu[i * side + j]) * ::sqrt(part_of(lu[j * side + j], 0));
+        } else {
+          for (int k = 0; k < i && k <= j; ++k) entry += lu[i * side + k] * lu[k * side + j];
+        }
+        block[order[i] * side + j] = entry;
       }
     }
   }
@@ -95,10 +102,11 @@ void write_as_csr(const Exec& exec, const Factors<Exec, Value, Index>& factors, 
     const Array<Index>& origins = analysis.triangles()[k].origins;
     for_each("spalier::factor::fetch", exec, origins.size(),
              FetchBlock<Value, Index, Wide>{origins.data(), factors.values(k), blocks.data(),
-                                            factors.places(k), side * side, count});
+                                            factors.places(k), side * side});
   }
-  for_each("spalier::factor::roots", exec, cholesky ? analysis.pattern().rows() : 0,
-           RootPivot<Index, Wide>{analysis.rows().diagonals, blocks.data(), side});
+  for_each(
+      "spalier::factor::pivots", exec, analysis.pattern().rows(),
+      ExpandPivot<Index, Wide>{analysis.rows(), factors.orders(), blocks.data(), side, cholesky});
   const std::int64_t rows = factors.rows();
   const PositionWriter writer{offsets, /*wide=*/sizeof(Index) == 8};
   const WriteFactors<Value, Index, Wide> write{analysis.rows(), blocks.data(), rows,    side,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <spalier/core/numbers.hpp>
-#include <spalier/ops/factor/parameters.hpp>
+#include <spalier/ops/factor/pivot_block.hpp>
 
 namespace spalier::detail::factor {
 
@@ -18,13 +18,15 @@ struct BlockPlaces {
   }
 };
 
-/// T x = b, where x may be b. A diagonal block of T is stored as its inverse, or is the identity.
+/// T x = b, where x may be b. A diagonal block of T is the identity, or is stored as its factors.
 template <class Value, class Sum>
 struct BlockSystem {
   const Value* values;
   BlockPlaces places;
+  const RowOrder* orders;  ///< of the diagonal blocks, in the caller's order
   int side;
   bool is_unit;
+  bool is_transposed;
   bool conjugate;
   const Sum* b;
   Sum* x;

@@ -25,13 +25,24 @@ struct StoreBlock {
                                                : Number(origins[place] == unit_origin ? 1 : 0));
       return;
     }
-    // A solve by blocks never reads padding.
+    // A solve by blocks reads neither padding nor a unit diagonal.
     for (int i = 0; i < side && block >= 0; ++i) {
       for (int j = 0; j < side; ++j) {
         to[places(place, transposes ? j * side + i : i * side + j)] =
             value_cast<Value>(from[(block * side + i) * side + j]);
       }
     }
+  }
+};
+
+template <class Index>
+struct StoreRowOrder {
+  FactorRows<Index> f;
+  const RowOrder* from;
+  RowOrder* to;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    to[f.callers(static_cast<Index>(row))] = from[row];
   }
 };
 
@@ -70,6 +81,8 @@ class Factors {
   /// The values of one of the analysis's triangles, and where its blocks lie among them.
   const Value* values(std::size_t triangle) const { return values_[triangle].data(); }
   BlockPlaces places(std::size_t triangle) const;
+  /// Of the diagonal blocks, in the caller's order. There are none without blocks.
+  const RowOrder* orders() const { return orders_.data(); }
 
   /// Writes the rows in the order of elimination. Waits.
   void write_permutation(const Exec& exec, Index* to) const;
@@ -81,6 +94,7 @@ class Factors {
   Parameters parameters_;
   Analysis<Exec, Index> analysis_;
   std::vector<Array<Value>> values_;
+  Array<RowOrder> orders_;
 };
 
 template <class Exec, class Value, class Index>
@@ -89,7 +103,9 @@ Factors<Exec, Value, Index>::Factors(const Call& call, const Exec& exec, const C
                                      bool with_transpose)
     : parameters_(parameters),
       analysis_(call, exec, a, parameters, algorithm, with_transpose,
-                (with_transpose ? 2 : 1) * sizeof(Value) + sizeof(SumOf<Value, double>)) {
+                (with_transpose ? 2 : 1) * sizeof(Value) + sizeof(SumOf<Value, double>)),
+      orders_(allocate<RowOrder>("spalier::factor::orders", exec,
+                                 parameters.side > 1 ? analysis_.pattern().rows() : 0)) {
   for (const auto& triangle : analysis_.triangles()) {
     values_.push_back(allocate<Value>("spalier::factor::values", exec,
                                       triangle.origins.size() * parameters.side * parameters.side));
@@ -100,15 +116,17 @@ template <class Exec, class Value, class Index>
 template <class Number>
 void Factors<Exec, Value, Index>::compute(const Call& call, const Exec& exec,
                                           const Strided<const Number>& a) {
-  const Array<Number> spare =
+  const SpareFactors<Number> spare =
       Numeric<Exec, Value, Index, Number>::run(call, exec, analysis_, parameters_, a);
   for (std::size_t k = 0; k < values_.size(); ++k) {
     const auto& triangle = analysis_.triangles()[k];
-    for_each(
-        "spalier::factor::store", exec, triangle.origins.size(),
-        StoreBlock<Value, Index, Number>{triangle.origins.data(), spare.data(), values_[k].data(),
-                                         places(k), parameters_.side, triangle.is_transposed});
+    for_each("spalier::factor::store", exec, triangle.origins.size(),
+             StoreBlock<Value, Index, Number>{triangle.origins.data(), spare.values.data(),
+                                              values_[k].data(), places(k), parameters_.side,
+                                              triangle.is_transposed});
   }
+  for_each("spalier::factor::store", exec, orders_.size(),
+           StoreRowOrder<Index>{analysis_.rows(), spare.orders.data(), orders_.data()});
   fence(exec, "spalier::factor::store");
 }
 
@@ -126,8 +144,15 @@ void Factors<Exec, Value, Index>::solve(const Exec& exec, const Sum* b, Sum* x, 
           exec, triangle.layout, values(k),
           Ops{{Sum(1)}, {b, rows(), 1}, {x, rows(), 1}, conjugate});
     } else {
-      const BlockSystem<Value, Sum> system{
-          values(k), places(k), parameters_.side, triangle.is_unit, conjugate, b, x};
+      const BlockSystem<Value, Sum> system{values(k),
+                                           places(k),
+                                           orders(),
+                                           parameters_.side,
+                                           triangle.is_unit,
+                                           triangle.is_transposed,
+                                           conjugate,
+                                           b,
+                                           x};
       triangle.layout.visit(
           [&](const auto& layout) { solve_blocks(exec, layout, system, workspace); });
     }
@@ -151,7 +176,7 @@ void Factors<Exec, Value, Index>::write_permutation(const Exec& exec, Index* to)
 
 template <class Exec, class Value, class Index>
 std::int64_t Factors<Exec, Value, Index>::bytes() const {
-  std::int64_t total = analysis_.bytes();
+  std::int64_t total = analysis_.bytes() + orders_.bytes();
   for (const Array<Value>& array : values_) total += array.bytes();
   return total;
 }

@@ -22,6 +22,12 @@ struct LoadEntry {
   }
 };
 
+/// The position of a row's diagonal entry, from that of its diagonal block.
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t on_diagonal(std::int64_t block, std::int64_t row,
+                                                     std::int64_t side) {
+  return block * side * side + row % side * (side + 1);
+}
+
 /// A Hermitian matrix's diagonal is real.
 template <class Number, class Index>
 struct ShiftDiagonal {
@@ -32,7 +38,7 @@ struct ShiftDiagonal {
   Number* values;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    Number& entry = values[diagonals[row / side] * side * side + row % side * (side + 1)];
+    Number& entry = values[on_diagonal(diagonals[row / side], row, side)];
     if (cholesky) entry = Number(part_of(entry, 0));
     entry = value_cast<Number>(value_cast<SumOf<Number, double>>(entry) * (1 + shift));
   }
@@ -54,10 +60,11 @@ template <class Value, class Number, class Index>
 struct FindVanishingPivot {
   const Number* values;
   const Index* diagonals;
+  std::int64_t side;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
-    if (is_breakdown(value_cast<Number>(value_cast<Value>(values[diagonals[row]])), false))
-      first = min(first, row);
+    const Number pivot = values[on_diagonal(diagonals[row / side], row, side)];
+    if (is_breakdown(value_cast<Number>(value_cast<Value>(pivot)), false)) first = min(first, row);
   }
 };
 
@@ -65,15 +72,19 @@ struct FindVanishingPivot {
 template <class Index>
 struct FindRowOfValue {
   const Index* offsets;
-  std::int64_t rows;
   std::int64_t side;
   std::int64_t position;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
     const std::int64_t block = position / (side * side);
-    if (block < offsets[row + 1] || block == offsets[rows] + row)
-      first = min(first, row * side + position / side % side);
+    if (block < offsets[row + 1]) first = min(first, row * side + position / side % side);
   }
+};
+
+template <class Number>
+struct SpareFactors {
+  Array<Number> values;
+  Array<RowOrder> orders;  ///< of the diagonal blocks, if there are blocks
 };
 
 /// The factors in the precision of Number, checked to fit Value.
@@ -81,14 +92,14 @@ template <class Exec, class Value, class Index, class Number>
 class Numeric {
  public:
   /// `a` has the values of the pattern that was analysed. Throws `singular` or `overflow`. Waits.
-  static Array<Number> run(const Call& call, const Exec& exec,
-                           const Analysis<Exec, Index>& analysis, const Parameters& parameters,
-                           const Strided<const Number>& a) {
+  static SpareFactors<Number> run(const Call& call, const Exec& exec,
+                                  const Analysis<Exec, Index>& analysis,
+                                  const Parameters& parameters, const Strided<const Number>& a) {
     const Numeric numeric(call, exec, analysis, parameters);
     numeric.load(a.data);
-    numeric.check_pivots(numeric.eliminate_rows());
+    numeric.check_pivots(numeric.eliminate_rows(), a);
     numeric.check_range(a);
-    return numeric.values_;
+    return {numeric.values_, numeric.orders_};
   }
 
  private:
@@ -101,8 +112,9 @@ class Numeric {
         side_(parameters.side),
         rows_(analysis.pattern().rows() * side_),
         entries_(analysis.pattern().entries() * side_ * side_),
-        values_(allocate<Number>("spalier::factor::spare", exec,
-                                 entries_ + (side_ > 1 ? rows_ * side_ : 0))) {}
+        values_(allocate<Number>("spalier::factor::spare", exec, entries_)),
+        orders_(
+            allocate<RowOrder>("spalier::factor::orders", exec, side_ > 1 ? rows_ / side_ : 0)) {}
 
   void load(const Number* a) const {
     if (analysis_.sources() == nullptr) {
@@ -131,43 +143,55 @@ class Numeric {
     if (side_ == 1) {
       with(Scalars<Number>{values_.data()});
     } else {
-      with(Blocks<Number>{values_.data(), values_.data() + entries_, parameters_.side});
+      with(Blocks<Number>{values_.data(), orders_.data(), parameters_.side});
     }
     return read_on_host(exec_, fault);
   }
 
-  void check_pivots(std::int64_t fault) const {
-    if (fault < rows_) {
-      parameters_.break_down(call_, callers_row(fault),
-                             parameters_.cholesky ? "not positive" : "zero or NaN");
-    }
+  void check_pivots(std::int64_t fault, const Strided<const Number>& a) const {
+    if (fault < rows_) parameters_.break_down(call_, callers_row(fault), cause_of(fault, a));
     if constexpr (narrows<Value, Number>) {
-      const std::int64_t row = find_least(
-          "spalier::factor::check_pivots", exec_, side_ == 1 ? rows_ : 0,
-          FindVanishingPivot<Value, Number, Index>{values_.data(), analysis_.rows().diagonals},
-          rows_);
-      if (row < rows_)
-        parameters_.break_down(call_, callers_row(row), join("zero in ", name_of(kind_of<Value>)));
+      const std::int64_t row = find_least("spalier::factor::check_pivots", exec_, rows_,
+                                          FindVanishingPivot<Value, Number, Index>{
+                                              values_.data(), analysis_.rows().diagonals, side_},
+                                          rows_);
+      if (row == rows_) return;
+      throw Error(ErrorCode::singular,
+                  join(call_.name(), ": the pivot of row ", callers_row(row), " is zero in ",
+                       name_of(kind_of<Value>), ". Scale A, or store the factors in a wider type"),
+                  callers_row(row));
     }
+  }
+
+  /// Overwrites the spoilt factors with A, to look at its diagonal.
+  Breakdown cause_of(std::int64_t fault, const Strided<const Number>& a) const {
+    if (first_unfit(FindUnfit<Number, Number>{a.data, false}, a.size) < a.size)
+      return Breakdown::not_finite;
+    load(a.data);
+    const Index block = read_on_host(exec_, analysis_.rows().diagonals + fault / side_);
+    const Number entry = read_on_host(exec_, values_.data() + on_diagonal(block, fault, side_));
+    return is_breakdown(entry, parameters_.cholesky) ? Breakdown::diagonal : Breakdown::elimination;
+  }
+
+  template <class Find>
+  std::int64_t first_unfit(const Find& find, std::int64_t count) const {
+    return find_least("spalier::factor::check_range", exec_, count, find, count);
   }
 
   /// An infinity or a NaN of A itself is no error, unless it has spoilt a pivot.
   void check_range(const Strided<const Number>& a) const {
-    const auto first_unfit = [&](const auto& find, std::int64_t count) {
-      return find_least("spalier::factor::check_range", exec_, count, find, count);
-    };
     std::int64_t found =
         first_unfit(FindUnfit<Value, Number>{values_.data(), false}, values_.size());
     if (found < values_.size() &&
         first_unfit(FindUnfit<Number, Number>{a.data, false}, a.size) < a.size)
       found = first_unfit(FindUnfit<Value, Number>{values_.data(), true}, values_.size());
     if (found == values_.size()) return;
-    const std::int64_t row = callers_row(find_least(
-        "spalier::factor::find_row", exec_, rows_ / side_,
-        FindRowOfValue<Index>{analysis_.rows().offsets, rows_ / side_, side_, found}, rows_));
+    const std::int64_t row = callers_row(
+        find_least("spalier::factor::find_row", exec_, rows_ / side_,
+                   FindRowOfValue<Index>{analysis_.rows().offsets, side_, found}, rows_));
     throw Error(ErrorCode::overflow,
                 join(call_.name(), ": in row ", row, ", an entry of the factors is too large for ",
-                     name_of(kind_of<Value>), ". Scaling A, or a larger ", parameters_.name(),
+                     name_of(kind_of<Value>), ". Scaling A, or another ", parameters_.name(),
                      "::shift, may help"),
                 row);
   }
@@ -185,6 +209,7 @@ class Numeric {
   std::int64_t rows_;  ///< of single entries, as `entries_` counts single entries
   std::int64_t entries_;
   Array<Number> values_;
+  Array<RowOrder> orders_;
 };
 
 }  // namespace spalier::detail::factor

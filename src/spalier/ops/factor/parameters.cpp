@@ -5,12 +5,21 @@
 
 namespace spalier::detail::factor {
 
-void Parameters::break_down(const Call& call, std::int64_t row, const std::string& fault) const {
-  throw Error(ErrorCode::singular,
-              join(call.name(), ": ", name(), " breaks down: the pivot of row ", row, " is ", fault,
-                   ". If A has its diagonal there, a ", shift > 0 ? "larger " : "positive ", name(),
-                   "::shift may help"),
-              row);
+void Parameters::break_down(const Call& call, std::int64_t row, Breakdown cause) const {
+  const char* const fault = cholesky ? "not positive" : "zero";
+  std::string words =
+      join(fault, ". A ", shift > 0 ? "larger " : "positive ", name(), "::shift may help");
+  if (cause == Breakdown::not_finite) {
+    words = join(fault, " or is NaN. A holds an infinity or a NaN, which no ", name(),
+                 "::shift can mend");
+  } else if (cause == Breakdown::diagonal) {
+    words = join(fault, ". A's own diagonal entry there is ", fault, " or not stored, which no ",
+                 name(), "::shift can mend",
+                 cholesky ? "" : "; another order of the rows, or blocks, may");
+  }
+  throw Error(
+      ErrorCode::singular,
+      join(call.name(), ": ", name(), " breaks down: the pivot of row ", row, " is ", words), row);
 }
 
 std::int64_t SizeLimit::most_blocks() const {

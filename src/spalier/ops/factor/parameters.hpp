@@ -8,6 +8,13 @@ namespace spalier::detail::factor {
 /// The largest side of a block that is factored as one.
 inline constexpr int largest_side = 8;
 
+/// Why a pivot cannot be used.
+enum class Breakdown {
+  not_finite,  ///< A holds an infinity or a NaN
+  diagonal,    ///< A's own diagonal entry could not be a pivot either
+  elimination
+};
+
 struct Parameters {
   bool cholesky = false;
   int fill = 0;
@@ -17,8 +24,8 @@ struct Parameters {
 
   const char* name() const { return cholesky ? "Ic" : "Ilu"; }
 
-  /// Throws `singular` for the caller's row. `fault` says what its pivot is.
-  [[noreturn]] void break_down(const Call& call, std::int64_t row, const std::string& fault) const;
+  /// Throws `singular` for the caller's row.
+  [[noreturn]] void break_down(const Call& call, std::int64_t row, Breakdown cause) const;
 };
 
 /// How large the factors may get. Counts are of blocks.

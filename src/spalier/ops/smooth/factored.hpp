@@ -43,7 +43,7 @@ class Factored {
       parameters.break_down(call,
                             find_least("spalier::factor::find_empty_row", exec, pattern.rows + 1,
                                        FindUnlistedRow<Index>{source.row_finder()}, rows_),
-                            "zero");
+                            factor::Breakdown::diagonal);
     }
     if (rows_ > 0)
       factors_.emplace(call, exec, pattern, parameters, algorithm, options.with_transpose);

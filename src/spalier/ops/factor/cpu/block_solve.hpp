@@ -38,8 +38,15 @@ void solve_block_task(const BlockSystem<Value, Sum> system, const solve::TaskRow
       for (std::int64_t i = 0; i < side; ++i) rest[i] -= row_times(i, system.x + *column * side);
     }
     prefetch();
-    for (std::int64_t i = 0; i < side; ++i)
-      system.x[*pivot * side + i] = system.is_unit ? rest[i] : row_times(i, rest);
+    Sum* const x = system.x + *pivot * side;
+    // A copy, so that `rest` can stay in registers.
+    Sum line[room];
+    for (std::int64_t i = 0; i < side; ++i) (system.is_unit ? x : line)[i] = rest[i];
+    if (system.is_unit) continue;
+    solve_pivot_block<room>(
+        static_cast<int>(side),
+        [&](int i, int j) { return conjugate_if(system.conjugate, block[i * side + j]); },
+        system.orders[*pivot], system.is_transposed, line, x);
   }
 }
 

@@ -29,7 +29,11 @@ struct SolveBlockTask {
     SPALIER_UNROLL
     for (int i = 0; i < largest_side; ++i)
       rest[i] = leads && i < system.side ? system.b[first_row + i] : Sum(0);
-    if (leads && !system.is_unit) prefetch(t.entries + slot);
+    RowOrder order;
+    if (leads && !system.is_unit) {
+      prefetch(t.entries + slot);
+      order = system.orders[t.rows[slot]];
+    }
 
     SPALIER_NO_UNROLL
     for (std::int64_t step = 0; step < task.steps; ++step) {
@@ -42,15 +46,19 @@ struct SolveBlockTask {
     }
     if (!leads) return;
 
+    // Copies, so that `rest` can stay in registers.
+    Sum line[largest_side];
+    Sum solved[largest_side];
+    SPALIER_UNROLL
+    for (int i = 0; i < largest_side; ++i) line[i] = solved[i] = rest[i];
+    if (!system.is_unit) {
+      solve_pivot_block<largest_side>(
+          system.side, [&](int i, int j) { return value(t.entries + slot, i, j); }, order,
+          system.is_transposed, line, solved);
+    }
     SPALIER_NO_UNROLL
     for (int i = 0; i < system.side; ++i) {
-      Sum x[] = {Sum(0)};
-      SPALIER_UNROLL
-      for (int j = 0; j < largest_side; ++j) {
-        if (system.is_unit && j == i) x[0] = rest[j];
-        if (!system.is_unit && j < system.side)
-          x[0] += multiply<Sum>(value(t.entries + slot, i, j), rest[j]);
-      }
+      const Sum x[] = {solved[i]};
       publish_words(cells[slot * system.side + i].words, Unknown::holding(x).words);
       system.x[first_row + i] = x[0];
     }
