@@ -28,12 +28,26 @@ struct RowOrder {
   }
 };
 
-/// Solves D x = b, where at(i, j) reads the factors. With `transposed` it solves with D's
-/// transpose, and `at` reads the transposed factors. `room` is at least the side.
-template <int room, class Sum, class At>
-KOKKOS_FORCEINLINE_FUNCTION void solve_pivot_block(int side, const At& at, RowOrder order,
+/// Reads a block whose elements lie `stride` apart, row by row.
+template <class Value>
+struct BlockReader {
+  const Value* first;
+  std::int64_t stride;
+  int side;
+  bool conjugate;
+
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(int i, int j) const {
+    return conjugate_if(conjugate, first[(i * side + j) * stride]);
+  }
+};
+
+/// Solves D x = b, where `at` reads the factors. With `transposed` it solves with D's transpose,
+/// and `at` reads the transposed factors. `room` is at least the side.
+template <int room, class Value, class Sum>
+KOKKOS_FORCEINLINE_FUNCTION void solve_pivot_block(const BlockReader<Value>& at, RowOrder order,
                                                    bool transposed, const Sum* b, Sum* x) {
-  using Pivot = solve::Pivot<decltype(at(0, 0)), Sum>;
+  using Pivot = solve::Pivot<Value, Sum>;
+  const int side = at.side;
   Sum line[room] = {};
   for (int i = 0; i < side; ++i) {
     Sum rest = b[transposed ? i : order[i]];

@@ -43,10 +43,8 @@ void solve_block_task(const BlockSystem<Value, Sum> system, const solve::TaskRow
     Sum line[room];
     for (std::int64_t i = 0; i < side; ++i) (system.is_unit ? x : line)[i] = rest[i];
     if (system.is_unit) continue;
-    solve_pivot_block<room>(
-        static_cast<int>(side),
-        [&](int i, int j) { return conjugate_if(system.conjugate, block[i * side + j]); },
-        system.orders[*pivot], system.is_transposed, line, x);
+    solve_pivot_block<room>(BlockReader<Value>{block, 1, static_cast<int>(side), system.conjugate},
+                            system.orders[*pivot], system.is_transposed, line, x);
   }
 }
 

@@ -52,9 +52,8 @@ struct SolveBlockTask {
     SPALIER_UNROLL
     for (int i = 0; i < largest_side; ++i) line[i] = solved[i] = rest[i];
     if (!system.is_unit) {
-      solve_pivot_block<largest_side>(
-          system.side, [&](int i, int j) { return value(t.entries + slot, i, j); }, order,
-          system.is_transposed, line, solved);
+      solve_pivot_block<largest_side>(block_at(t.entries + slot), order, system.is_transposed, line,
+                                      solved);
     }
     SPALIER_NO_UNROLL
     for (int i = 0; i < system.side; ++i) {
@@ -65,8 +64,9 @@ struct SolveBlockTask {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION Value value(std::int64_t place, int i, int j) const {
-    return conjugate_if(system.conjugate, system.values[system.places(place, i * system.side + j)]);
+  KOKKOS_FORCEINLINE_FUNCTION BlockReader<Value> block_at(std::int64_t place) const {
+    return {system.values + system.places(place, 0), system.places.element_stride, system.side,
+            system.conjugate};
   }
 
   /// So that the trip to memory is over when the unknowns arrive.
@@ -91,7 +91,7 @@ struct SolveBlockTask {
       seen.read(x);
       SPALIER_UNROLL
       for (int i = 0; i < largest_side; ++i) {
-        if (exists && i < system.side) rest[i] -= multiply<Sum>(value(place, i, j), x[0]);
+        if (exists && i < system.side) rest[i] -= multiply<Sum>(block_at(place)(i, j), x[0]);
       }
     }
   }
