@@ -73,6 +73,10 @@ Option values_option() {
           {"random", "file"}};
 }
 
+Option narrow_option() {
+  return {"--narrow", "", "Also time prepare<float>, with vectors in double."};
+}
+
 std::vector<Option> options_of(const Operation& operation) {
   std::vector<std::string> types;
   types.reserve(operation.benchmarks.size());

@@ -30,6 +30,7 @@ Option batch_option();
 /// `subject` is what the algorithm is forced on.
 Option algorithm_option(const std::string& subject);
 Option values_option();
+Option narrow_option();
 
 /// The operation's own options, followed by those that every operation has.
 std::vector<Option> options_of(const Operation& operation);

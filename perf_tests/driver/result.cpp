@@ -94,7 +94,7 @@ void print_comparisons(std::ostream& out, const Result& result, const Baselines&
     if (result.index_bytes != 4) out << "  The peers have 32-bit indices.\n";
   }
   for (const Measurement& m : result.measurements) {
-    if (m.library != "native" || !m.has_time()) continue;
+    if (m.is_peer() || !m.has_time()) continue;
     const Measurement* on_transpose = m.mode == "prepared" ? baselines.explicit_peer : nullptr;
     if (on_transpose != nullptr) {
       out << "  Over the fastest peer on the explicit transpose (" << on_transpose->label() << "), "

@@ -134,7 +134,7 @@ Operation factor_operation() {
                         {"natural", "colored"}},
                        values_option(),
                        algorithm_option("factors"),
-                       {"--narrow", "", "Also time prepare<float>, with vectors in double."}};
+                       narrow_option()};
   for (const Option& option : factor_options()) operation.options.push_back(option);
   operation.form_option = "--order";
   operation.algorithms = &algorithms;

@@ -9,14 +9,11 @@ namespace spalier::bench {
 
 OrderCall color_with_kokkos_kernels(const Kokkos::View<const int*>& offsets,
                                     const Kokkos::View<const int*>& indices) {
-  using Handle =
-      KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Exec, Exec::memory_space,
-                                                       Exec::memory_space>;
-  const auto colors = std::make_shared<Handle::GraphColoringHandleType::color_view_t>();
+  const auto colors = std::make_shared<KernelsHandle::GraphColoringHandleType::color_view_t>();
   const auto run = [=] {
     *colors = {};
     const int rows = offsets.extent_int(0) - 1;
-    Handle handle;
+    KernelsHandle handle;
     handle.create_graph_coloring_handle(KokkosGraph::COLORING_DEFAULT);
     KokkosGraph::Experimental::graph_color(&handle, rows, rows, offsets, indices);
     *colors = handle.get_graph_coloring_handle()->get_vertex_colors();

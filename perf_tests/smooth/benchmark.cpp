@@ -31,16 +31,9 @@ std::vector<Value> values_to_smooth(const Trial& trial) {
 }
 
 detail::smooth::Recipe recipe_of(const Trial& trial) {
-  using detail::smooth::Recipe;
   const std::string& op = trial.one.op;
-  Recipe recipe{Recipe::Kind::gauss_seidel, 1};
-  if (op == "jacobi") recipe = {Recipe::Kind::jacobi, 2};
-  if (op == "chebyshev") recipe = {Recipe::Kind::chebyshev, 3};
-  if (trial.arguments.steps > 0) recipe.steps = trial.arguments.steps;
-  recipe.ratio = 30;
-  recipe.forward = recipe.backward = true;
-  recipe.colored = op == "colored-gauss-seidel";
-  return recipe;
+  const int by_default = op == "chebyshev" ? 3 : op == "jacobi" ? 2 : 1;
+  return smoother_named(op, trial.arguments.steps > 0 ? trial.arguments.steps : by_default);
 }
 
 [[maybe_unused]] void add_smoothers_of_peers(const Trial& trial, const Smoothing<double>& task,
@@ -171,7 +164,7 @@ Operation smooth_operation() {
        {"from-x", "from-zero"}},
       values_option(),
       algorithm_option("preconditioner"),
-      {"--narrow", "", "Also time prepare<float>, with vectors in double."}};
+      narrow_option()};
   operation.form_option = "--guess";
   operation.algorithms = &algorithms;
   operation.takes_repeated_matrices = false;

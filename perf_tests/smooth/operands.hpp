@@ -18,6 +18,18 @@ struct Smoothing {
   Kokkos::View<Value*> x;
 };
 
+/// The smoother that the command line calls `name`, with so many sweeps or that degree.
+inline detail::smooth::Recipe smoother_named(const std::string& name, int steps) {
+  using Kind = detail::smooth::Recipe::Kind;
+  detail::smooth::Recipe recipe{Kind::gauss_seidel, steps};
+  if (name == "jacobi") recipe.kind = Kind::jacobi;
+  if (name == "chebyshev") recipe.kind = Kind::chebyshev;
+  recipe.ratio = 30;
+  recipe.forward = recipe.backward = true;
+  recipe.colored = name == "colored-gauss-seidel";
+  return recipe;
+}
+
 /// What Spalier has found out about the matrix, which the peers and the reference are given.
 struct Findings {
   double largest_eigenvalue = 0;  ///< for Chebyshev

@@ -5,6 +5,7 @@
 #include "driver/trial.hpp"
 #include "factor/host_matrix.hpp"
 #include "factor/operands.hpp"
+#include "smooth/operands.hpp"
 #include "solver/operands.hpp"
 #include "solver/table.hpp"
 
@@ -22,7 +23,6 @@ Option method_option() {
 }
 
 std::vector<Method> methods_of(const Arguments& arguments, bool is_cg) {
-  using Recipe = detail::smooth::Recipe;
   const std::string asked = arguments.line.value_of("--method");
   std::vector<Method> methods;
   for (const std::string& name : asked == "all" ? method_option().choices : items_of(asked)) {
@@ -30,14 +30,9 @@ std::vector<Method> methods_of(const Arguments& arguments, bool is_cg) {
     const bool colored = name.rfind(prefix, 0) == 0;
     const std::string kind = name.substr(colored ? prefix.size() : 0);
     if (asked == "all" && kind == (is_cg ? "ilu" : "ic")) continue;
-    Recipe recipe{Recipe::Kind::gauss_seidel};
-    if (kind == "jacobi") recipe = {Recipe::Kind::jacobi};
-    if (kind == "chebyshev") recipe = {Recipe::Kind::chebyshev, 3};
-    recipe.ratio = 30;
-    recipe.forward = recipe.backward = true;
-    recipe.colored = colored;
-    if (kind == "ilu" || kind == "ic") recipe = factor_recipe(arguments, kind == "ic", colored);
-    methods.push_back({name, recipe});
+    methods.push_back({name, kind == "ilu" || kind == "ic"
+                                 ? factor_recipe(arguments, kind == "ic", colored)
+                                 : smoother_named(name, kind == "chebyshev" ? 3 : 1)});
   }
   return methods;
 }

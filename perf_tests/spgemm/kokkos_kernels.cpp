@@ -15,11 +15,9 @@
 namespace spalier::bench {
 namespace {
 
-using Memory = Exec::memory_space;
-
 CsrMatrix<double> multiply(KokkosSparse::SPGEMMAlgorithm algorithm, const CsrMatrix<double>& a,
                            const CsrMatrix<double>& b, [[maybe_unused]] bool sorted) {
-  KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Exec, Memory, Memory> handle;
+  KernelsHandle handle;
   handle.set_dynamic_scheduling(true);
   handle.create_spgemm_handle(algorithm);
   const int rows = static_cast<int>(a.rows());

@@ -96,7 +96,7 @@ Operation spmv_operation() {
       block_option(),
       values_option(),
       algorithm_option("prepared matrix"),
-      {"--narrow", "", "Also time prepare<float>, with vectors in double."}};
+      narrow_option()};
   operation.algorithms = &detail::prepared::operation;
   operation.form_option = "--format";
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_spmv<Value>;

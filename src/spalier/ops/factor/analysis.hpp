@@ -108,12 +108,8 @@ Analysis<Exec, Index>::Analysis(const Call& call, const Exec& exec, const CsrPat
   const std::int64_t count = a.rows / side;
   // The pattern, the sources, a layout's indices and origins, and two more while it is built.
   const std::int64_t index_bytes = (side > 1 ? 2 : 6) * std::int64_t{sizeof(Index)};
-  const SizeLimit limit{call,
-                        block_entries,
-                        first_block_origin,
-                        max_index<Index>,
-                        value_bytes + index_bytes,
-                        memory_bytes(exec)};
+  const SizeLimit limit{call, block_entries, max_index<Index> - first_block_origin,
+                        value_bytes + index_bytes, memory_bytes(exec)};
   limit.check(a.nnz / block_entries, "entries or more");
   diagonals_ = allocate<Index>("spalier::factor::diagonals", exec, count);
   pattern_ = first_pattern(exec, a, parameters, limit, diagonals_.data());

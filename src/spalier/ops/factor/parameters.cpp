@@ -23,16 +23,16 @@ void Parameters::break_down(const Call& call, std::int64_t row, Breakdown cause)
 }
 
 std::int64_t SizeLimit::most_blocks() const {
-  return std::min(largest_position - spare_entries, memory_bytes / entry_bytes) / block_entries;
+  return std::min(countable_entries, memory_bytes / entry_bytes) / block_entries;
 }
 
 void SizeLimit::check(std::int64_t blocks, const char* noun) const {
   if (blocks <= most_blocks()) return;
   const std::int64_t entries =
       std::min(blocks, std::numeric_limits<std::int64_t>::max() / block_entries) * block_entries;
-  if (entries > largest_position - spare_entries) {
+  if (entries > countable_entries) {
     call.fail(ErrorCode::overflow, "the factors would have ", entries, " ", noun,
-              ", but the indices' type allows ", largest_position - spare_entries,
+              ", but the indices' type allows ", countable_entries,
               ". Lower the fill, or cast A to 64-bit indices");
   }
   call.fail(ErrorCode::out_of_memory, "the factors would have ", entries, " ", noun, ", at about ",

@@ -32,8 +32,7 @@ struct Parameters {
 struct SizeLimit {
   const Call& call;
   std::int64_t block_entries;
-  std::int64_t spare_entries;  ///< positions that the factorisation needs beside the entries'
-  std::int64_t largest_position;
+  std::int64_t countable_entries;  ///< the most whose positions fit the indices' type
   std::int64_t entry_bytes;
   std::int64_t memory_bytes;
 

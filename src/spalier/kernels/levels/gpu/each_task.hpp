@@ -9,6 +9,9 @@
 
 namespace spalier::detail {
 
+/// The words to set aside for the counter of tickets, so that it has a cache line to itself.
+inline constexpr std::int64_t ticket_words = 16;
+
 template <class Exec, class Index, class Body>
 struct RunTasks : GroupKernel {
   using L = Lanes<Exec>;

@@ -112,7 +112,6 @@ template <class Exec, class Index, class Value, class Sum>
 void solve_blocks(const Exec& exec, const LevelLayout<Exec, Index>& layout,
                   const BlockSystem<Value, Sum>& system, Workspace& workspace) {
   using Body = SolveBlockTask<Exec, Value, Index, Sum>;
-  constexpr std::int64_t ticket_words = 16;  // a cache line
   const std::int64_t count =
       ticket_words + divide_up(layout.arrays().slots * system.side * std::int64_t{sizeof(Sum)}, 8);
   auto* const words = workspace.scratch<std::int64_t>(exec, count);

@@ -60,7 +60,6 @@ struct EliminateTask {
 template <class Exec, class Index, class Algebra>
 void eliminate(const Exec& exec, const LevelLayout<Exec, Index>& lower,
                const Elimination<Index, Algebra>& work, Workspace& workspace) {
-  constexpr std::int64_t ticket_words = 16;  // a cache line
   auto* const words =
       workspace.zeroed<std::int64_t>(exec, ticket_words + divide_up(lower.arrays().slots, 2));
   int* const flags = reinterpret_cast<int*>(words + ticket_words);
