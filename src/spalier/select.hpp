@@ -52,8 +52,8 @@ auto prune(const Exec& exec, const Matrix& A, double tolerance, const Options& o
     const entrywise::CallOn<Exec, Matrix> c("prune", A, options);
     if (detail::FloatBits<double>(tolerance).is_nan())
       c.call.fail(ErrorCode::invalid_value, "the tolerance is NaN");
-    return entrywise::keep_entries<entrywise::NewCsrFrom<Exec, Matrix, Index, Offset>>(
-        c, exec, entrywise::IsAbove{tolerance}, options.base);
+    return entrywise::keep_large_entries<entrywise::NewCsrFrom<Exec, Matrix, Index, Offset>>(
+        c, exec, tolerance, options.base);
   }
 }
 

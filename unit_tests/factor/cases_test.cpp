@@ -164,6 +164,23 @@ TEST_P(FactorCases, ANanThatSpoilsNoPivotReachesX) {
   EXPECT_TRUE(std::isnan(solved(*load(from_dense({{2, nan}, {0, 2}}), Ilu{}), {1, 1})[0].real()));
 }
 
+TEST_P(FactorCases, APivotMayBeInfiniteOnlyIfTheDiagonalIs) {
+  if (!harness().sums_in_double || !harness().sums_in_matrix_type)
+    GTEST_SKIP() << "it is for factors in double";
+  const double infinity = std::numeric_limits<double>::infinity();
+  EXPECT_EQ(solved(*load(from_dense({{infinity, 0}, {0, 2}}), Ilu{}), {1, 1}), (Numbers{0, 0.5}));
+  const HostMatrix overflows = from_dense({{infinity, 0, 0}, {0, 1, 1e200}, {0, 1e200, 1}});
+  for (const Ordering ordering : {Ordering::natural, Ordering::colored})
+    EXPECT_TRUE(throws(ErrorCode::overflow, "too large", [&] {
+      load(overflows, Ilu{0, ordering});
+    }));
+  // A complex product makes this pivot a NaN, which is a breakdown.
+  EXPECT_THROW(load(from_dense({{1, infinity}, {1, 1}}), Ilu{}), Error);
+  const HostMatrix in_blocks =
+      from_dense({{infinity, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 1e308}, {0, 0, -1, 1e308}});
+  EXPECT_TRUE(throws(ErrorCode::overflow, "too large", [&] { load_blocks(in_blocks, 2, Ilu{}); }));
+}
+
 LABEL_SUITE(FactorCases, "tiny");
 SPALIER_TEST_ON_EVERY_HARNESS(FactorCases);
 

@@ -21,6 +21,38 @@ void for_each(const char* label, const Exec& exec, std::int64_t count, const Ker
   if (count > 0) Kokkos::parallel_for(label, Range<Exec>(exec, 0, count), kernel);
 }
 
+/// A thread takes a few items, a block of threads apart.
+template <class Kernel>
+struct FewItems {
+  static constexpr int items = 4;
+  static constexpr int apart = 128;
+
+  Kernel kernel;
+  std::int64_t count;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread) const {
+    const std::int64_t within = thread & (apart - 1);
+    const std::int64_t first = (thread - within) * items + within;
+    SPALIER_UNROLL
+    for (int k = 0; k < items; ++k) {
+      if (first + k * apart < count) kernel(first + k * apart);
+    }
+  }
+};
+
+/// for_each, for a kernel that moves only a few bytes. With a thread for each item, a GPU would be
+/// bound by the rate at which it starts them.
+template <class Exec, class Kernel>
+void for_each_light(const char* label, const Exec& exec, std::int64_t count, const Kernel& kernel) {
+  if constexpr (is_cpu<Exec>) {
+    for_each(label, exec, count, kernel);
+  } else {
+    using Few = FewItems<Kernel>;
+    for_each(label, exec, divide_up(count, Few::items * Few::apart) * Few::apart,
+             Few{kernel, count});
+  }
+}
+
 /// Runs work(part) for each part on a CPU. A part always gets the same thread, so memory stays
 /// near the thread that first touched it. A single part runs on the calling thread.
 template <class Exec, class Work>

@@ -109,22 +109,31 @@ void enqueue_scan(const char* label, const Exec& exec, std::int64_t count, const
   }
 }
 
+/// Kokkos's scan on a GPU costs far more for each of its items than reading them, so they are runs.
 template <class T>
 struct ExclusiveScan {
   using value_type = T;
+  static constexpr int run = 8;
+
   T* items;
+  std::int64_t count;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, T& sum, bool is_final) const {
-    const T item = items[i];
-    if (is_final) items[i] = sum;
-    sum += item;
+    T held[run];
+    SPALIER_UNROLL
+    for (int k = 0; k < run; ++k) held[k] = i * run + k < count ? items[i * run + k] : T{};
+    SPALIER_UNROLL
+    for (int k = 0; k < run; ++k) {
+      if (is_final && i * run + k < count) items[i * run + k] = sum;
+      sum += held[k];
+    }
   }
 };
 
 /// Replaces each item by the sum of those before it, and returns the sum of all. Waits.
 template <class Exec, class T>
 T exclusive_scan(const char* label, const Exec& exec, T* items, std::int64_t count) {
-  return scan(label, exec, count, ExclusiveScan<T>{items});
+  return scan(label, exec, divide_up(count, ExclusiveScan<T>::run), ExclusiveScan<T>{items, count});
 }
 
 }  // namespace spalier::detail

@@ -60,6 +60,51 @@ struct PackMarks {
   }
 };
 
+/// A lane group writes the bits of a few words, by ballots.
+template <class Exec, class Predicate>
+struct VoteOnEntries : GroupKernel {
+  using L = Lanes<Exec>;
+  using IsShort = void;
+  static constexpr int votes = L::width > 1 ? 8 : EntryWord::entries;
+  static constexpr int entries = votes * L::width;
+  static constexpr int resident_groups = 32;
+
+  Predicate holds;
+  std::int64_t count;
+  EntryWord* words;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t group) const {
+    const std::int64_t first = group * entries;
+    bool held[votes];
+    SPALIER_UNROLL
+    for (int k = 0; k < votes; ++k) {
+      const std::int64_t entry = first + k * L::width + L::id();
+      held[k] = count > 0 && holds(min(entry, count - 1)) & (entry < count);
+    }
+    std::uint64_t bits = 0;
+    SPALIER_UNROLL
+    for (int k = 0; k < votes; ++k) {
+      const int place = k * L::width % EntryWord::entries;
+      bits |= std::uint64_t{L::ballot(held[k])} << place;
+      if (place + L::width < EntryWord::entries) continue;
+      const std::int64_t word = (first + k * L::width) / EntryWord::entries;
+      if (L::id() == 0 && word <= count / EntryWord::entries) words[word].bits = bits;
+      bits = 0;
+    }
+  }
+};
+
+struct CountMembers {
+  using value_type = std::int64_t;
+
+  EntryWord* words;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t word, std::int64_t& members, bool is_final) const {
+    if (is_final) words[word].members_before = members;
+    members += count_bits(words[word].bits);
+  }
+};
+
 /// Calls visit(entry, rank) on each member, with a thread for each entry.
 template <class Visit>
 struct VisitMember {
@@ -103,6 +148,27 @@ class EntrySet {
                  PackMarks{reinterpret_cast<const std::uint64_t*>(marks.data()), words_.data()});
   }
 
+  /// The int64_t that `where` needs for so many entries.
+  static std::int64_t room_for(std::int64_t entries) {
+    return 2 * (entries / EntryWord::entries + 1);
+  }
+
+  /// The entries for which holds(entry) is true. It may be asked more than once. The set lies in
+  /// `room`, which must outlive it. Waits.
+  template <class Exec, class Predicate>
+  static EntrySet where(const Exec& exec, std::int64_t entries, const Predicate& holds,
+                        std::int64_t* room) {
+    using Vote = VoteOnEntries<Exec, Predicate>;
+    EntrySet set;
+    set.entries_ = entries;
+    set.words_ = {std::shared_ptr<void>(std::shared_ptr<void>(), room), room_for(entries) / 2};
+    for_each_group("spalier::entry_set::vote", exec, entries / Vote::entries + 1,
+                   Vote{{}, holds, entries, set.words_.data()});
+    set.size_ =
+        scan("spalier::entry_set::count", exec, set.words_.size(), CountMembers{set.words_.data()});
+    return set;
+  }
+
   /// The number of members.
   std::int64_t size() const { return size_; }
   /// There is a word for the place after the last entry too, whose rank is size().
@@ -115,7 +181,7 @@ class EntrySet {
     if constexpr (is_cpu<Exec>) {
       for_each(label, exec, words_.size(), VisitMembersOfWord<Visit>{words(), visit});
     } else {
-      for_each(label, exec, entries_, VisitMember<Visit>{words(), visit});
+      for_each_light(label, exec, entries_, VisitMember<Visit>{words(), visit});
     }
   }
 

@@ -57,8 +57,8 @@ void sum_repeats(const Exec& exec, const ValueSource<Source>& source, Positions 
     if constexpr (std::is_same_v<Value, Source>) {
       return copy_elements(exec, source.values, values, count);
     } else {
-      return for_each("spalier::values::cast", exec, count,
-                      CastValues<Value, Source>{source.values, values});
+      return for_each_light("spalier::values::cast", exec, count,
+                            CastValues<Value, Source>{source.values, values});
     }
   }
   if constexpr (is_cpu<Exec>) {

@@ -92,9 +92,15 @@ class NewCsr {
     check_memory(call_, exec_, join(entries, " ", noun), entries, sizeof(Value) + sizeof(Index));
   }
 
-  CsrArrays<Value, SignedIndex<Index>> allocate(std::int64_t entries) {
+  /// start(arrays) may launch kernels on the pattern, which run while the values are allocated.
+  template <class Start>
+  CsrArrays<Value, SignedIndex<Index>> allocate(std::int64_t entries, const Start& start) {
     check_count(entries);
-    return views_.target(exec_, base_).allocate(rows_, entries);
+    const auto target = views_.target(exec_, base_);
+    auto arrays = target.allocate_pattern(rows_, entries);
+    start(arrays);
+    target.allocate_values(arrays, entries);
+    return arrays;
   }
 
   /// Waits for the kernels that fill the arrays.

@@ -1,4 +1,4 @@
-// Copies a matrix into other types, with a thread for each entry.
+// Copies a matrix into other types.
 #pragma once
 
 #include <spalier/ops/entrywise/call.hpp>
@@ -22,11 +22,13 @@ auto cast_matrix(const MatrixCall<Exec, Source, From>& c, const Exec& exec, Base
   NewCsr<Exec, Value, Index, Offset> result(c.call, exec, c.rows(), c.cols(), base);
   const auto source = c.sorted(exec);
   const CsrPattern<From>& a = source.pattern();
-  const auto to = result.allocate(a.nnz);
+  const auto to = result.allocate(a.nnz, [&](const auto& pattern) {
+    for_each_light("spalier::cast::offsets", exec, a.rows + 1,
+                   CopyPositions{a.offsets, pattern.offsets});
+    for_each_light("spalier::cast::indices", exec, a.nnz,
+                   CastColumns<From, SignedIndex<Index>>{a, pattern.offsets.base, pattern.indices});
+  });
   source.write_values(c.call, exec, c.a, to.values);
-  for_each("spalier::cast::offsets", exec, a.rows + 1, CopyPositions{a.offsets, to.offsets});
-  for_each("spalier::cast::indices", exec, a.nnz,
-           CastColumns<From, SignedIndex<Index>>{a, to.offsets.base, to.indices});
   return result.finish();
 }
 

@@ -27,7 +27,7 @@ auto build_diagonal(const Call& call, const Exec& exec, const Strided<const Valu
   check_native_only(call, options);
   call.trace([&] { return join(describe_vector("d", d), "; on ", Exec::name(), ": native"); });
   NewCsr<Exec, Value, Index, Offset> result(call, exec, d.size, d.size, options.base);
-  const auto to = result.allocate(d.size);
+  const auto to = result.allocate(d.size, [](const auto& /*pattern*/) {});
   for_each("spalier::diagonal_matrix", exec, d.size + 1,
            FillDiagonalMatrix<Value, SignedIndex<Index>>{d, to.offsets, to.indices, to.values});
   return result.finish();

@@ -81,9 +81,10 @@ auto take_submatrix(const MatrixCall<Exec, Value, Index>& c, const Exec& exec,
       c.call, exec, source, rows, cols,
       [&](std::int64_t entries) { result.check_count(entries, "entries or more"); });
   const CsrPattern<Index>& lines = found.stretches().lines();
-  const CsrArrays<Value, Index> to = result.allocate(lines.nnz);
-  for_each("spalier::submatrix::offsets", exec, lines.rows + 1,
-           CopyPositions{lines.offsets, to.offsets});
+  const CsrArrays<Value, Index> to = result.allocate(lines.nnz, [&](const auto& pattern) {
+    for_each_light("spalier::submatrix::offsets", exec, lines.rows + 1,
+                   CopyPositions{lines.offsets, pattern.offsets});
+  });
   walk_rows("spalier::submatrix::copy", exec, lines,
             CopyStretches<Value, Index>{found.listed().pattern, found.listed().origins.reader(),
                                         values.data, lines.offsets, found.stretches().firsts(),

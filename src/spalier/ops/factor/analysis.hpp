@@ -7,6 +7,9 @@
 
 #include <spalier/ops/factor/fill.hpp>
 #include <spalier/ops/factor/first_pattern.hpp>
+#include <spalier/ops/factor/gpu/paired_solve.hpp>
+#include <spalier/ops/factor/gpu/row_batches.hpp>
+#include <spalier/ops/factor/reorder.hpp>
 #include <spalier/ops/solve/triangle_layout.hpp>
 
 namespace spalier::detail::factor {
@@ -65,6 +68,7 @@ class Analysis {
     Array<Index> origins;
     bool is_unit;
     bool is_transposed;
+    Array<Index> links = {};  ///< as link_pair gives them, if it is the second of a pair
   };
 
   /// `a` is strictly sorted, has rows, and consists of whole blocks. An entry of the factors is
@@ -85,6 +89,9 @@ class Analysis {
   /// L and U, and then the transposes of U and L if they are kept.
   const std::vector<Triangle>& triangles() const { return triangles_; }
 
+  /// Empty unless single entries are eliminated in one launch of lane groups.
+  const RowBatches& batches() const { return batches_; }
+
   std::int64_t bytes() const;
 
  private:
@@ -97,6 +104,7 @@ class Analysis {
   Array<Index> ranks_;
   Array<Index> sources_;
   std::vector<Triangle> triangles_;
+  RowBatches batches_;
 };
 
 template <class Exec, class Index>
@@ -120,7 +128,7 @@ Analysis<Exec, Index>::Analysis(const Call& call, const Exec& exec, const CsrPat
     ranks_ = allocate<Index>("spalier::factor::ranks", exec, count);
     for_each("spalier::factor::ranks", exec, count,
              InvertOrder<Index>{order_.data(), ranks_.data()});
-    pattern_ = sorted_blocks(exec, pattern_.csr(), 1, /*mirrors=*/false, rows().ranks, limit);
+    pattern_ = reordered(exec, pattern_, order_.data(), ranks_.data(), limit);
   }
   pattern_ = with_fill(exec, pattern_, parameters.fill, limit);
 
@@ -135,6 +143,9 @@ Analysis<Exec, Index>::Analysis(const Call& call, const Exec& exec, const CsrPat
   }
 
   lay_out(exec, {pattern_.csr()}, /*is_transposed=*/false, side, algorithm);
+  const auto* const levels = triangles_[0].layout.by_levels();
+  if (side == 1 && levels != nullptr && levels->level_tasks() == nullptr)
+    batches_ = RowBatches::of(exec, *levels, rows());
   // The transpose of Cholesky's M is its conjugate.
   if (!with_transpose || parameters.cholesky) return;
   const MappedCsr<Index> turned = EntryLister<Exec, Index>::list(
@@ -161,14 +172,18 @@ void Analysis<Exec, Index>::lay_out(const Exec& exec, const MappedCsr<Index>& wh
     fence(exec, "spalier::factor::lay_out");
     triangles_.push_back({std::move(layout), origins, is_unit, is_transposed});
   }
+  Triangle& second = triangles_.back();
+  const auto* const first = triangles_[triangles_.size() - 2].layout.by_levels();
+  if (side == 1 && first != nullptr)
+    second.links = link_pair(exec, *first, *second.layout.by_levels());
 }
 
 template <class Exec, class Index>
 std::int64_t Analysis<Exec, Index>::bytes() const {
-  std::int64_t total =
-      pattern_.bytes() + diagonals_.bytes() + order_.bytes() + ranks_.bytes() + sources_.bytes();
+  std::int64_t total = pattern_.bytes() + diagonals_.bytes() + order_.bytes() + ranks_.bytes() +
+                       sources_.bytes() + batches_.all.bytes();
   for (const Triangle& triangle : triangles_)
-    total += triangle.layout.bytes() + triangle.origins.bytes();
+    total += triangle.layout.bytes() + triangle.origins.bytes() + triangle.links.bytes();
   return total;
 }
 

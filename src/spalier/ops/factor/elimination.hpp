@@ -8,7 +8,8 @@
 // Cholesky is L D Lᴴ with U = D Lᴴ. Its step takes L's entry from its mirror image in U, and
 // updates only U, which is half of the work.
 //
-// An *algebra* does the arithmetic: `Scalars` here, or `Blocks` (blocks.hpp).
+// An *algebra* does the arithmetic: `Scalars` here, `Blocks` (blocks.hpp), or `HeldRow`
+// (gpu/eliminate_in_scratch.hpp).
 #pragma once
 
 #include <spalier/ops/factor/pattern.hpp>

@@ -66,7 +66,7 @@ class Factors {
           const Parameters& parameters, Algorithm algorithm, bool with_transpose);
 
   /// Factors the values of that pattern, and changes no address. Throws before it changes anything.
-  /// Waits.
+  /// From the second call on, it keeps its spare array for the next. Waits.
   template <class Number>
   void compute(const Call& call, const Exec& exec, const Strided<const Number>& a);
 
@@ -95,6 +95,8 @@ class Factors {
   Analysis<Exec, Index> analysis_;
   std::vector<Array<Value>> values_;
   Array<RowOrder> orders_;
+  bool has_values_ = false;
+  Workspace spare_;
 };
 
 template <class Exec, class Value, class Index>
@@ -117,17 +119,19 @@ template <class Number>
 void Factors<Exec, Value, Index>::compute(const Call& call, const Exec& exec,
                                           const Strided<const Number>& a) {
   const SpareFactors<Number> spare =
-      Numeric<Exec, Value, Index, Number>::run(call, exec, analysis_, parameters_, a);
+      Numeric<Exec, Value, Index, Number>::run(call, exec, analysis_, parameters_, a, spare_);
   for (std::size_t k = 0; k < values_.size(); ++k) {
     const auto& triangle = analysis_.triangles()[k];
-    for_each("spalier::factor::store", exec, triangle.origins.size(),
-             StoreBlock<Value, Index, Number>{triangle.origins.data(), spare.values.data(),
-                                              values_[k].data(), places(k), parameters_.side,
-                                              triangle.is_transposed});
+    for_each_light(
+        "spalier::factor::store", exec, triangle.origins.size(),
+        StoreBlock<Value, Index, Number>{triangle.origins.data(), spare.values, values_[k].data(),
+                                         places(k), parameters_.side, triangle.is_transposed});
   }
   for_each("spalier::factor::store", exec, orders_.size(),
            StoreRowOrder<Index>{analysis_.rows(), spare.orders.data(), orders_.data()});
   fence(exec, "spalier::factor::store");
+  if (!has_values_) spare_ = {};
+  has_values_ = true;
 }
 
 template <class Exec, class Value, class Index>
@@ -136,6 +140,15 @@ void Factors<Exec, Value, Index>::solve(const Exec& exec, const Sum* b, Sum* x, 
                                         Workspace& workspace) const {
   const bool conjugate = transposed && parameters_.cholesky;
   const std::size_t first = transposed && !parameters_.cholesky ? 2 : 0;
+  if (const Index* const links = analysis_.triangles()[first + 1].links.data()) {
+    const auto paired = [&](std::size_t k) {
+      const auto& triangle = analysis_.triangles()[k];
+      const LevelLayout<Exec, Index>& layout = *triangle.layout.by_levels();
+      return PairedTriangle<Value, Index>{layout.arrays(), layout.tasks(), values(k),
+                                          triangle.is_unit};
+    };
+    return solve_pair(exec, paired(first), paired(first + 1), links, conjugate, b, x, workspace);
+  }
   for (std::size_t k = first; k < first + 2; ++k, b = x) {
     const auto& triangle = analysis_.triangles()[k];
     if (parameters_.side == 1) {
@@ -176,7 +189,7 @@ void Factors<Exec, Value, Index>::write_permutation(const Exec& exec, Index* to)
 
 template <class Exec, class Value, class Index>
 std::int64_t Factors<Exec, Value, Index>::bytes() const {
-  std::int64_t total = analysis_.bytes() + orders_.bytes();
+  std::int64_t total = analysis_.bytes() + orders_.bytes() + spare_.bytes();
   for (const Array<Value>& array : values_) total += array.bytes();
   return total;
 }
@@ -186,6 +199,7 @@ std::string Factors<Exec, Value, Index>::describe() const {
   const int side = parameters_.side;
   return join("native, factors of ", analysis_.pattern().entries(),
               side > 1 ? join(" blocks of ", side, " x ", side) : " entries",
+              analysis_.triangles()[1].links.size() > 0 ? ", in paired solves" : "",
               "; L: ", analysis_.triangles()[0].layout.describe());
 }
 

@@ -67,16 +67,6 @@ struct ListPair {
   }
 };
 
-template <class Index>
-struct InvertOrder {
-  const Index* order;
-  Index* ranks;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    ranks[order[row]] = static_cast<Index>(row);
-  }
-};
-
 template <class Exec, class Index>
 SquarePattern<Index> copy_of(const Exec& exec, const CsrPattern<Index>& a, const SizeLimit& limit) {
   limit.check(a.nnz, "entries or more");

@@ -6,20 +6,16 @@
 #include <spalier/ops/factor/blocks.hpp>
 #include <spalier/ops/factor/cpu/eliminate.hpp>
 #include <spalier/ops/factor/gpu/eliminate.hpp>
+#include <spalier/ops/factor/gpu/eliminate_in_scratch.hpp>
 
 namespace spalier::detail::factor {
 
 template <class Number, class Index>
 struct LoadEntry {
-  const Number* a;
-  const Index* sources;
+  StartValues<Number, Index> start;
   Number* values;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t k) const {
-    const Index source = sources[k];
-    values[k] =
-        source == 0 ? Number(0) : conjugate_if(source < 0, a[max<Index>(source, -source) - 1]);
-  }
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const { values[k] = start[k]; }
 };
 
 /// The position of a row's diagonal entry, from that of its diagonal block.
@@ -28,19 +24,16 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t on_diagonal(std::int64_t block, std::in
   return block * side * side + row % side * (side + 1);
 }
 
-/// A Hermitian matrix's diagonal is real.
 template <class Number, class Index>
 struct ShiftDiagonal {
   const Index* diagonals;
   std::int64_t side;
-  double shift;
-  bool cholesky;
+  StartValues<Number, Index> start;
   Number* values;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row) const {
     Number& entry = values[on_diagonal(diagonals[row / side], row, side)];
-    if (cholesky) entry = Number(part_of(entry, 0));
-    entry = value_cast<Number>(value_cast<SumOf<Number, double>>(entry) * (1 + shift));
+    entry = start.on_diagonal(entry);
   }
 };
 
@@ -68,6 +61,24 @@ struct FindVanishingPivot {
   }
 };
 
+/// Finds the position of the first infinite pivot that is not A's own. A block's pivot may come
+/// from any row of its column.
+template <class Number, class Index>
+struct FindSpoiltPivot {
+  const Number* values;
+  const Index* diagonals;
+  std::int64_t side;
+  StartValues<Number, Index> a;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& first) const {
+    const std::int64_t pivot = on_diagonal(diagonals[row / side], row, side);
+    bool is_spoilt = !is_finite(values[pivot]);
+    for (std::int64_t i = 0; is_spoilt && i < side; ++i)
+      is_spoilt = is_finite(a[pivot + (i - row % side) * side]);
+    if (is_spoilt) first = min(first, pivot);
+  }
+};
+
 /// Finds the row of single entries that a position of the numeric phase belongs to.
 template <class Index>
 struct FindRowOfValue {
@@ -83,7 +94,7 @@ struct FindRowOfValue {
 
 template <class Number>
 struct SpareFactors {
-  Array<Number> values;
+  const Number* values;
   Array<RowOrder> orders;  ///< of the diagonal blocks, if there are blocks
 };
 
@@ -91,70 +102,100 @@ struct SpareFactors {
 template <class Exec, class Value, class Index, class Number>
 class Numeric {
  public:
-  /// `a` has the values of the pattern that was analysed. Throws `singular` or `overflow`. Waits.
+  /// `a` has the values of the pattern that was analysed. The result lies in `spare`. Throws
+  /// `singular` or `overflow`. Waits.
   static SpareFactors<Number> run(const Call& call, const Exec& exec,
                                   const Analysis<Exec, Index>& analysis,
-                                  const Parameters& parameters, const Strided<const Number>& a) {
-    const Numeric numeric(call, exec, analysis, parameters);
-    numeric.load(a.data);
-    numeric.check_pivots(numeric.eliminate_rows(), a);
-    numeric.check_range(a);
+                                  const Parameters& parameters, const Strided<const Number>& a,
+                                  Workspace& spare) {
+    const Numeric numeric(call, exec, analysis, parameters, a, spare);
+    const Outcome outcome = numeric.factor(spare);
+    numeric.check_pivots(outcome.first_fault);
+    if (outcome.has_large_entries != 0) numeric.check_range();
     return {numeric.values_, numeric.orders_};
   }
 
  private:
   Numeric(const Call& call, const Exec& exec, const Analysis<Exec, Index>& analysis,
-          const Parameters& parameters)
+          const Parameters& parameters, const Strided<const Number>& a, Workspace& spare)
       : call_(call),
         exec_(exec),
         analysis_(analysis),
         parameters_(parameters),
+        start_{a.data, analysis.sources(), parameters.shift, parameters.cholesky},
+        entries_of_a_(a.size),
         side_(parameters.side),
         rows_(analysis.pattern().rows() * side_),
         entries_(analysis.pattern().entries() * side_ * side_),
-        values_(allocate<Number>("spalier::factor::spare", exec, entries_)),
+        values_(spare.scratch<Number>(exec, round_up(entries_, widest_load))),
         orders_(
             allocate<RowOrder>("spalier::factor::orders", exec, side_ > 1 ? rows_ / side_ : 0)) {}
 
-  void load(const Number* a) const {
-    if (analysis_.sources() == nullptr) {
-      copy_elements(exec_, a, values_.data(), entries_);
-    } else {
-      for_each("spalier::factor::load", exec_, entries_,
-               LoadEntry<Number, Index>{a, analysis_.sources(), values_.data()});
-    }
-    if (parameters_.shift == 0 && !(is_complex<Number> && parameters_.cholesky)) return;
-    for_each("spalier::factor::shift", exec_, rows_,
-             ShiftDiagonal<Number, Index>{analysis_.rows().diagonals, side_, parameters_.shift,
-                                          parameters_.cholesky, values_.data()});
+  /// The first fault is the number of rows if none broke down.
+  Outcome factor(Workspace& spare) const {
+    const bool is_in_scratch = analysis_.batches().all.size() > 0;
+    const Outcome none{rows_, /*has_large_entries=*/is_in_scratch ? 0 : 1};
+    auto* const outcome = spare.spare<Outcome>(exec_, 1);
+    write_from_host(exec_, &none, outcome, 1);
+    is_in_scratch ? eliminate_in_scratch(outcome, spare) : eliminate_in_place(outcome);
+    return read_on_host(exec_, outcome);
   }
 
-  /// Returns the first row that broke down, or the number of rows.
-  std::int64_t eliminate_rows() const {
+  void eliminate_in_scratch(Outcome* outcome, Workspace& spare) const {
+    const RowBatches& batches = analysis_.batches();
+    Number* const long_rows = spare.kept_sums<Number>(exec_, batches.has_long_rows ? entries_ : 0);
+    mark_unwritten(exec_, values_, entries_);
+    for_each_ticket("spalier::factor::eliminate", exec_, batches.all.size(),
+                    spare.zeroed<std::uint32_t>(exec_, 1),
+                    EliminateBatches<Exec, Index, Number>{
+                        {},
+                        batches.all.data(),
+                        batches.all.size(),
+                        analysis_.triangles()[0].layout.by_levels()->arrays().rows,
+                        analysis_.rows(),
+                        start_,
+                        values_,
+                        long_rows,
+                        static_cast<RealOf<Number>>(surely_finite<RealOf<Value>>),
+                        outcome});
+  }
+
+  /// Waits.
+  void eliminate_in_place(Outcome* outcome) const {
     Workspace workspace;
-    auto* const fault = workspace.spare<std::int64_t>(exec_, 1);
-    write_from_host(exec_, &rows_, fault, 1);
+    load();
     const auto with = [&](auto algebra) {
       const Elimination<Index, decltype(algebra)> work{analysis_.rows(), algebra,
-                                                       parameters_.cholesky, fault};
+                                                       parameters_.cholesky, &outcome->first_fault};
       analysis_.triangles()[0].layout.visit(
           [&](const auto& lower) { eliminate(exec_, lower, work, workspace); });
     };
     if (side_ == 1) {
-      with(Scalars<Number>{values_.data()});
+      with(Scalars<Number>{values_});
     } else {
-      with(Blocks<Number>{values_.data(), orders_.data(), parameters_.side});
+      with(Blocks<Number>{values_, orders_.data(), parameters_.side});
     }
-    return read_on_host(exec_, fault);
+    fence(exec_, "spalier::factor::eliminate");
   }
 
-  void check_pivots(std::int64_t fault, const Strided<const Number>& a) const {
-    if (fault < rows_) parameters_.break_down(call_, callers_row(fault), cause_of(fault, a));
+  void load() const {
+    if (start_.sources == nullptr) {
+      copy_elements(exec_, start_.a, values_, entries_);
+    } else {
+      for_each("spalier::factor::load", exec_, entries_, LoadEntry<Number, Index>{start_, values_});
+    }
+    if (!start_.changes_diagonal()) return;
+    for_each("spalier::factor::shift", exec_, rows_,
+             ShiftDiagonal<Number, Index>{analysis_.rows().diagonals, side_, start_, values_});
+  }
+
+  void check_pivots(std::int64_t fault) const {
+    if (fault < rows_) parameters_.break_down(call_, callers_row(fault), cause_of(fault));
     if constexpr (narrows<Value, Number>) {
-      const std::int64_t row = find_least("spalier::factor::check_pivots", exec_, rows_,
-                                          FindVanishingPivot<Value, Number, Index>{
-                                              values_.data(), analysis_.rows().diagonals, side_},
-                                          rows_);
+      const std::int64_t row = find_least(
+          "spalier::factor::check_pivots", exec_, rows_,
+          FindVanishingPivot<Value, Number, Index>{values_, analysis_.rows().diagonals, side_},
+          rows_);
       if (row == rows_) return;
       throw Error(ErrorCode::singular,
                   join(call_.name(), ": the pivot of row ", callers_row(row), " is zero in ",
@@ -164,12 +205,11 @@ class Numeric {
   }
 
   /// Overwrites the spoilt factors with A, to look at its diagonal.
-  Breakdown cause_of(std::int64_t fault, const Strided<const Number>& a) const {
-    if (first_unfit(FindUnfit<Number, Number>{a.data, false}, a.size) < a.size)
-      return Breakdown::not_finite;
-    load(a.data);
+  Breakdown cause_of(std::int64_t fault) const {
+    if (!is_a_finite()) return Breakdown::not_finite;
+    load();
     const Index block = read_on_host(exec_, analysis_.rows().diagonals + fault / side_);
-    const Number entry = read_on_host(exec_, values_.data() + on_diagonal(block, fault, side_));
+    const Number entry = read_on_host(exec_, values_ + on_diagonal(block, fault, side_));
     return is_breakdown(entry, parameters_.cholesky) ? Breakdown::diagonal : Breakdown::elimination;
   }
 
@@ -178,14 +218,21 @@ class Numeric {
     return find_least("spalier::factor::check_range", exec_, count, find, count);
   }
 
-  /// An infinity or a NaN of A itself is no error, unless it has spoilt a pivot.
-  void check_range(const Strided<const Number>& a) const {
-    std::int64_t found =
-        first_unfit(FindUnfit<Value, Number>{values_.data(), false}, values_.size());
-    if (found < values_.size() &&
-        first_unfit(FindUnfit<Number, Number>{a.data, false}, a.size) < a.size)
-      found = first_unfit(FindUnfit<Value, Number>{values_.data(), true}, values_.size());
-    if (found == values_.size()) return;
+  bool is_a_finite() const {
+    return first_unfit(FindUnfit<Number, Number>{start_.a, false}, entries_of_a_) == entries_of_a_;
+  }
+
+  /// An infinity or a NaN of A itself is no error, since it shows in x. An infinite pivot would
+  /// not: it makes an entry of x zero, which is right only if A's diagonal asks for that.
+  void check_range() const {
+    std::int64_t found = first_unfit(FindUnfit<Value, Number>{values_, false}, entries_);
+    if (found < entries_ && !is_a_finite()) {
+      const FindSpoiltPivot<Number, Index> spoilt{values_, analysis_.rows().diagonals, side_,
+                                                  start_};
+      found = find_least("spalier::factor::check_range", exec_, rows_, spoilt,
+                         first_unfit(FindUnfit<Value, Number>{values_, true}, entries_));
+    }
+    if (found == entries_) return;
     const std::int64_t row = callers_row(
         find_least("spalier::factor::find_row", exec_, rows_ / side_,
                    FindRowOfValue<Index>{analysis_.rows().offsets, side_, found}, rows_));
@@ -205,10 +252,12 @@ class Numeric {
   const Exec& exec_;
   const Analysis<Exec, Index>& analysis_;
   const Parameters& parameters_;
+  StartValues<Number, Index> start_;
+  std::int64_t entries_of_a_;
   std::int64_t side_;
   std::int64_t rows_;  ///< of single entries, as `entries_` counts single entries
   std::int64_t entries_;
-  Array<Number> values_;
+  Number* values_;
   Array<RowOrder> orders_;
 };
 

@@ -28,6 +28,16 @@ struct SquarePattern {
   }
 };
 
+template <class Index>
+struct InvertOrder {
+  const Index* order;
+  Index* ranks;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    ranks[order[row]] = static_cast<Index>(row);
+  }
+};
+
 /// Consecutive entries of one row.
 template <class Index>
 struct Stretch {

@@ -7,6 +7,9 @@ namespace spalier::detail::factor::tuning {
 /// beyond it one pass over the rows on the host is quicker.
 inline constexpr int most_fill_by_products = 4;
 
+/// Up to this length, rows are sorted into colored order by comparing every pair of their entries.
+inline constexpr int longest_ranked_row = 256;
+
 /// A CPU thread finds a row's columns in a table with up to 2^table_bits places. A larger one has
 /// fewer rows that must search, and takes more cache.
 inline constexpr int table_bits = 14;
@@ -16,12 +19,33 @@ inline constexpr int searched_ratio = 8;
 /// The steps between two stages of its prefetching. Together they must cover a miss of the cache.
 inline constexpr int prefetch_stage = 12;
 
+/// The steps of a row that wait together, and the entries of each step's row of U that a lane looks
+/// up beforehand. More cover the memory's latency, and cost registers.
+inline constexpr int steps_in_flight = 4;
+inline constexpr int rounds_in_flight = 2;
+/// A row gets more lanes until each has at most this many of its entries. Fewer leave more lanes
+/// idle, and more leave a part of the rows of U to be looked up after the wait.
+inline constexpr int entries_per_lane = 4;
+/// The entries that scratch holds for each lane. A longer row is eliminated in global memory.
+inline constexpr int held_per_lane = 4;
+/// Lane groups that share a ticket. A team holds its place until its slowest group is done.
+inline constexpr int team_groups = 8;
+
 /// Lane groups on a multiprocessor. More look further ahead of the level that is ready, but leave
 /// each thread fewer registers.
 inline constexpr int resident_row_groups = 32;
 inline constexpr int resident_block_groups = 16;
 /// The pause between two polls. Longer ones leave more of the L2 cache to the rows that can move.
 inline constexpr int pause_ns = 100;
+
+/// The solves are paired if a level has this many tasks on average, so that few groups are waiting
+/// at a time; or with up to `few_levels`, unless the levels are narrow.
+inline constexpr int wide_level_tasks = 1024;
+inline constexpr int few_levels = 100;
+/// The lane groups of paired solves on a multiprocessor. With more, their registers would spill.
+inline constexpr int resident_wide_groups = 48;
+/// How far ahead they prefetch the tasks: more than a device runs at once.
+inline constexpr int tasks_ahead = 16384;
 
 /// How many bytes ahead a CPU prefetches the blocks of a solve, and how many blocks ahead their x.
 inline constexpr int prefetch_distance = 2048;

@@ -31,32 +31,36 @@ class Factored {
  public:
   /// Throws `singular`, `overflow` or `out_of_memory`. Waits.
   template <class Source>
-  Factored(const Call& call, const Exec& exec, const Recipe& recipe, const SourceRecord& record,
-           const SortedSource<Exec, Index>& source, const StridedMatrix<const Source>& array,
-           Algorithm algorithm, const Options& options)
-      : rows_(record.rows()), cols_(record.cols()), entries_(source.pattern().nnz) {
+  Factored(const Call& call, const Exec& exec, const Recipe& recipe,
+           const MatrixRef<Source, Index>& a, const SourceRecord& record, Algorithm algorithm,
+           const Options& options)
+      : source_(sorted_source(exec, a, record)),
+        rows_(record.rows()),
+        cols_(record.cols()),
+        entries_(source_.pattern().nnz) {
     const factor::Parameters parameters{recipe.kind == Recipe::Kind::ic, recipe.fill,
                                         recipe.colored, recipe.shift, side_of(record)};
-    const CsrPattern<Index>& pattern = source.pattern();
+    const CsrPattern<Index>& pattern = source_.pattern();
     // A hypersparse matrix is refused before anything is allocated for its empty rows.
     if (pattern.rows < rows_) {
       parameters.break_down(call,
                             find_least("spalier::factor::find_empty_row", exec, pattern.rows + 1,
-                                       FindUnlistedRow<Index>{source.row_finder()}, rows_),
+                                       FindUnlistedRow<Index>{source_.row_finder()}, rows_),
                             factor::Breakdown::diagonal);
     }
     if (rows_ > 0)
       factors_.emplace(call, exec, pattern, parameters, algorithm, options.with_transpose);
-    take_values(call, exec, recipe, source, array, [&](const Value* values) {
+    take_values(call, exec, recipe, a.value_array(), [&](const Value* values) {
       matrix_ = {call, exec, pattern, values, algorithms::automatic, options};
     });
+    source_.drop_pattern();
   }
 
   /// Throws before it changes anything. Waits.
   template <class Source>
   void update(const Call& call, const Exec& exec, const Recipe& recipe,
-              const SortedSource<Exec, Index>& source, const StridedMatrix<const Source>& array) {
-    take_values(call, exec, recipe, source, array,
+              const StridedMatrix<const Source>& array) {
+    take_values(call, exec, recipe, array,
                 [&](const Value* values) { matrix_.fill(exec, values); });
   }
 
@@ -64,7 +68,9 @@ class Factored {
   const std::optional<factor::Factors<Exec, Value, Index>>& factors() const { return factors_; }
   const KeptMatrix<Exec, Value, Index>& matrix() const { return matrix_; }
 
-  std::int64_t bytes() const { return (factors_ ? factors_->bytes() : 0) + matrix_.bytes(); }
+  std::int64_t bytes() const {
+    return source_.bytes() + (factors_ ? factors_->bytes() : 0) + matrix_.bytes();
+  }
   std::string describe() const { return factors_ ? factors_->describe() : "native"; }
 
   template <class Sum>
@@ -106,21 +112,21 @@ class Factored {
   /// keep(values) gives `matrix_` the values, once nothing else can fail.
   template <class Source, class Keep>
   void take_values(const Call& call, const Exec& exec, const Recipe& recipe,
-                   const SortedSource<Exec, Index>& source,
                    const StridedMatrix<const Source>& array, const Keep& keep) {
     using Number = SumOf<Value, Source>;
-    const auto a = source.template values_of<Number>(call, exec, array);
+    const auto a = source_.template values_of<Number>(call, exec, array);
     SortedValues<Value> rounded{};
     if constexpr (std::is_same_v<Number, Value>) {
       rounded = a;
     } else if (recipe.keeps_matrix) {
-      rounded = source.template values_of<Value>(call, exec, array);
+      rounded = source_.template values_of<Value>(call, exec, array);
     }
     if (factors_) factors_->compute(call, exec, Strided<const Number>{a.data, entries_});
     if (recipe.keeps_matrix) keep(rounded.data);
     fence(exec, "spalier::factor::values");
   }
 
+  SortedSource<Exec, Index> source_;
   std::int64_t rows_;
   std::int64_t cols_;
   std::int64_t entries_;

@@ -35,28 +35,19 @@ class Smoother {
            const SourceRecord& record, CopyOf /*which*/, const Request& request,
            const SmootherOptions& options)
       : recipe_(options.recipe),
-        source_(exec, a, record),
-        method_(build(call, exec, record, a.value_array(), request.native, options)),
-        scratch_(exec) {
-    source_.drop_indices();
-  }
+        method_(build(call, exec, a, record, request.native, options)),
+        scratch_(exec) {}
 
   /// Throws before it changes anything. Waits.
   template <class Source>
   void update(const Call& call, const Exec& exec, const StridedMatrix<const Source>& array) {
-    if (auto* const factored = std::get_if<OfFactors>(&method_))
-      return factored->update(call, exec, recipe_, source_.sorted(), array);
-    SortedValues<Value> copy{};
-    const RowValues<Value> a = source_.values(call, exec, array, copy);
-    if (auto* const sweeps = std::get_if<OfSweeps>(&method_))
-      return sweeps->update(call, exec, recipe_, a);
-    std::get<OfPolynomial>(method_).update(call, exec, recipe_, a);
+    std::visit([&](auto& method) { method.update(call, exec, recipe_, array); }, method_);
   }
 
   const Recipe& recipe() const { return recipe_; }
   /// Each is null for the others' methods.
-  const OfPolynomial* polynomial() const { return std::get_if<OfPolynomial>(&method_); }
-  const OfSweeps* sweeps() const { return std::get_if<OfSweeps>(&method_); }
+  const OfPolynomial* polynomial() const { return relaxing<OfPolynomial>(); }
+  const OfSweeps* sweeps() const { return relaxing<OfSweeps>(); }
   const OfFactors* factored() const { return std::get_if<OfFactors>(&method_); }
 
   /// The prepared A, or null if the method keeps none.
@@ -67,7 +58,7 @@ class Smoother {
   }
 
   std::int64_t bytes() const {
-    return source_.bytes() + scratch_.bytes() +
+    return scratch_.bytes() +
            std::visit([](const auto& method) { return method.bytes(); }, method_);
   }
 
@@ -88,23 +79,27 @@ class Smoother {
   std::shared_ptr<void> matrix_handle;
 
  private:
-  using AnyMethod = std::variant<OfPolynomial, OfSweeps, OfFactors>;
+  template <class Relaxing>
+  using Sourced = WithSource<Exec, Value, Index, Relaxing>;
+  using AnyMethod = std::variant<Sourced<OfPolynomial>, Sourced<OfSweeps>, OfFactors>;
 
   template <class Source>
-  AnyMethod build(const Call& call, const Exec& exec, const SourceRecord& record,
-                  const StridedMatrix<const Source>& array, Algorithm algorithm,
-                  const Options& options) const {
+  AnyMethod build(const Call& call, const Exec& exec, const MatrixRef<Source, Index>& a,
+                  const SourceRecord& record, Algorithm algorithm, const Options& options) const {
     if (recipe_.is_factorisation())
-      return OfFactors(call, exec, recipe_, record, source_.sorted(), array, algorithm, options);
-    SortedValues<Value> copy{};
-    const RowValues<Value> a = source_.values(call, exec, array, copy);
+      return OfFactors(call, exec, recipe_, a, record, algorithm, options);
     if (recipe_.kind == Recipe::Kind::gauss_seidel)
-      return OfSweeps(call, exec, recipe_, source_.pattern(), a, algorithm, options);
-    return OfPolynomial(call, exec, recipe_, source_.pattern(), a, algorithm, options);
+      return Sourced<OfSweeps>(call, exec, recipe_, a, record, algorithm, options);
+    return Sourced<OfPolynomial>(call, exec, recipe_, a, record, algorithm, options);
+  }
+
+  template <class Relaxing>
+  const Relaxing* relaxing() const {
+    const auto* const found = std::get_if<Sourced<Relaxing>>(&method_);
+    return found != nullptr ? &found->method() : nullptr;
   }
 
   Recipe recipe_;
-  SmootherSource<Exec, Index> source_;
   AnyMethod method_;
   PerInstance<Scratch> scratch_;
 };

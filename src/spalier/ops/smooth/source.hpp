@@ -1,8 +1,9 @@
 // The matrix of a smoother as sorted CSR: what is kept of it to read new values, and the place of
-// its diagonal. Every method is built from this one form.
+// its diagonal.
 #pragma once
 
 #include <spalier/kernels/pattern/sorted_source.hpp>
+#include <spalier/ops/smooth/vectors.hpp>
 #include <spalier/runtime/source_record.hpp>
 
 namespace spalier::detail::smooth {
@@ -44,15 +45,21 @@ struct RowValues {
   }
 };
 
+/// `a` has been checked. Rows are left out only if some lacks its diagonal, which every method
+/// refuses. Waits.
+template <class Exec, class Index>
+SortedSource<Exec, Index> sorted_source(const Exec& exec, const PatternRef<Index>& a,
+                                        const SourceRecord& record) {
+  return {exec, a, record.facts, record.adaptors,
+          record.rows() > record.facts.entries ? EmptyRows::may_be_left_out : EmptyRows::listed};
+}
+
 template <class Exec, class Index>
 class SmootherSource {
  public:
   /// `a` has been checked. Its indices must last until `drop_indices`. Waits.
   SmootherSource(const Exec& exec, const PatternRef<Index>& a, const SourceRecord& record)
-      : sorted_(
-            exec, a, record.facts, record.adaptors,
-            // Rows are left out only of a matrix that `values` will refuse.
-            record.rows() > record.facts.entries ? EmptyRows::may_be_left_out : EmptyRows::listed),
+      : sorted_(sorted_source(exec, a, record)),
         pattern_(sorted_.pattern()),
         // With fewer entries than rows, one of the first rows lacks its diagonal.
         rows_(min(record.rows(), pattern_.nnz + 1)),
@@ -63,8 +70,6 @@ class SmootherSource {
     for_each("spalier::smoother::find_diagonal", exec, rows_,
              FindDiagonal<Index>{pattern_, sorted_.row_finder(), diagonal_.writer()});
   }
-
-  const SortedSource<Exec, Index>& sorted() const { return sorted_; }
 
   /// Valid once `values` has passed, and until `drop_indices`.
   const CsrPattern<Index>& pattern() const { return pattern_; }
@@ -98,6 +103,45 @@ class SmootherSource {
   std::int64_t rows_;
   PositionArray offsets_;
   PositionArray diagonal_;
+};
+
+/// A method that divides by A's diagonal, with the source that its values come from.
+template <class Exec, class Value, class Index, class Relaxing>
+class WithSource {
+ public:
+  /// Throws `singular` or `overflow`. Waits.
+  template <class Source>
+  WithSource(const Call& call, const Exec& exec, const Recipe& recipe,
+             const MatrixRef<Source, Index>& a, const SourceRecord& record, Algorithm algorithm,
+             const Options& options)
+      : source_(exec, a, record), method_([&] {
+          SortedValues<Value> copy{};
+          return Relaxing(call, exec, recipe, source_.pattern(),
+                          source_.values(call, exec, a.value_array(), copy), algorithm, options);
+        }()) {
+    source_.drop_indices();
+  }
+
+  /// Throws before it changes anything. Waits.
+  template <class Source>
+  void update(const Call& call, const Exec& exec, const Recipe& recipe,
+              const StridedMatrix<const Source>& array) {
+    SortedValues<Value> copy{};
+    method_.update(call, exec, recipe, source_.values(call, exec, array, copy));
+  }
+
+  const Relaxing& method() const { return method_; }
+  std::int64_t bytes() const { return source_.bytes() + method_.bytes(); }
+  std::string describe() const { return method_.describe(); }
+
+  template <class Sum>
+  void apply(const Exec& exec, const Recipe& recipe, const Vectors<Sum>& v) const {
+    method_.apply(exec, recipe, v);
+  }
+
+ private:
+  SmootherSource<Exec, Index> source_;
+  Relaxing method_;
 };
 
 /// Throws `overflow` for the first row that a reduction finds. `what` is out of range there. Waits.

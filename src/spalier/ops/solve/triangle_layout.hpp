@@ -54,6 +54,11 @@ class TriangleLayout {
                layout_);
   }
 
+  /// Null for a CPU's layout.
+  const LevelLayout<Exec, Index>* by_levels() const {
+    return std::get_if<LevelLayout<Exec, Index>>(&layout_);
+  }
+
   /// Calls work(the layout), for other kernels on the same storage.
   template <class Work>
   void visit(const Work& work) const {

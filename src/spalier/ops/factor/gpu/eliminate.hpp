@@ -1,5 +1,6 @@
-// The numeric phase on a GPU, in one launch. A row needs the same rows as in the solve with L, so
-// it runs on that solve's tasks, and its lanes share the updates of each step.
+// The numeric phase on a GPU for blocks, and for a launch per level, in place. A row needs the same
+// rows as in the solve with L, so it runs on that solve's tasks, and its lanes share the updates of
+// each step.
 //
 // A row raises a flag when it is done. A step waits only for the row that it needs, so all but the
 // last steps of a row overlap with the levels before it. The rows of a task are of one level, so
