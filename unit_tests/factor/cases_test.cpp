@@ -2,6 +2,8 @@
 #include "harness.hpp"
 #include "support/expect_error.hpp"
 
+#include <cstring>
+
 namespace spalier::test::factor_tests {
 namespace {
 
@@ -162,6 +164,13 @@ TEST_P(FactorCases, EmptyOperandsAreLegal) {
 
 TEST_P(FactorCases, ANanThatSpoilsNoPivotReachesX) {
   EXPECT_TRUE(std::isnan(solved(*load(from_dense({{2, nan}, {0, 2}}), Ilu{}), {1, 1})[0].real()));
+}
+
+// A GPU takes these bits for an entry that has yet to be written.
+TEST_P(FactorCases, ANanOfAllOnesHoldsUpNoRow) {
+  double ones = 0;
+  std::memset(&ones, 0xFF, sizeof(ones));
+  EXPECT_TRUE(breaks_down(from_dense({{1, ones}, {1, 1}}), Ilu{}, 1));
 }
 
 TEST_P(FactorCases, APivotMayBeInfiniteOnlyIfTheDiagonalIs) {

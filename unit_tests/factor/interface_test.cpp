@@ -116,12 +116,25 @@ TEST_F(Factors, AHypersparseMatrixBreaksDownAtOnce) {
 TEST_F(Factors, AnUpdateRepeatsNoAnalysis) {
   const auto a = dominant(stencil(6));
   auto m = prepare(exec_, a, Ilu{2, Ordering::colored});
+  const std::int64_t before = m.bytes();
+  m.update_values(exec_, a.values());
+  EXPECT_GE(m.bytes(), before + 8 * m.factors(exec_).nnz()) << "the first keeps its memory";
   const Events seen = watch([&] { m.update_values(exec_, a.values()); });
   expect_labels(seen);
-  const std::set<std::string> numeric{"spalier::factor::load", "spalier::factor::eliminate",
-                                      "spalier::factor::check_range", "spalier::factor::store"};
+  for (const std::string& label : seen.allocations) EXPECT_NE(label, "spalier::factor::moves");
+  const std::set<std::string> numeric{"spalier::factor::clear", "spalier::factor::load",
+                                      "spalier::factor::eliminate", "spalier::factor::check_range",
+                                      "spalier::factor::store"};
   for (const std::string& kernel : seen.kernels)
     EXPECT_TRUE(numeric.count(kernel) > 0 || kernel.rfind("Kokkos::", 0) == 0) << kernel;
+}
+
+TEST_F(Factors, TheSolvesArePairedOnlyWhereLevelsAreWide) {
+  const auto description = [&](const HostMatrix& a, Ordering ordering) {
+    return prepare(exec_, dominant(a), Ilu{0, ordering}, with_algorithm("polled")).describe();
+  };
+  EXPECT_TRUE(contains(description(stencil(12), Ordering::colored), "paired"));
+  EXPECT_FALSE(contains(description(stencil(2), Ordering::natural), "paired"));
 }
 
 TEST_F(Factors, AfterOneCallNoOtherAllocatesOrFences) {

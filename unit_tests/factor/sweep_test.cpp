@@ -124,7 +124,24 @@ LABELLED_TEST_P(FactorSweep, EveryAlgorithmTakesStencilsAndHubs, "threads length
   }
 }
 
-// A CPU's table of columns has 2^16 places, so the columns of a full row collide in it.
+LABELLED_TEST_P(FactorSweep, PairedSolvesTakeEveryFormOfACall, "threads lengthy") {
+  for (const bool cholesky : {false, true}) {
+    const Factorisation method{cholesky, 0, Ordering::colored};
+    const Source source{with_stable_values(csr(stencil(11)), method, 1)};
+    expect_reference_factors(*harness().load(source, as_method(method), Method{"polled"}), source,
+                             method, 8);
+  }
+}
+
+// A plan's moves name up to 127 entries of a row of U, and 255 of their own row.
+LABELLED_TEST_P(FactorSweep, RowsAtTheLimitsOfAPlanAgreeWithTheReference, "lengthy") {
+  for (const HostMatrix& pattern :
+       {star(128, 0), star(129, 0), star(255, 254), star(256, 255), star(257, 256)}) {
+    expect_reference_on({csr(pattern)}, {dice_.toss()}, Method{"polled"});
+  }
+}
+
+// A CPU's table of columns has 2^14 places, so the columns of a full row collide in it.
 LABELLED_TEST_P(FactorSweep, ARowMayBeLongerThanTheTableOfColumns, "lengthy slow") {
   constexpr std::int64_t n = 70'000;
   const Source source{with_stable_values(csr(star(n, n - 1)), {}, 1)};

@@ -57,16 +57,13 @@ struct InspectCompressed : Findings {
       ++sums[faults];
       return;
     }
-    const std::int64_t first = window.begin + i * entries_per_item;
-    const int count = static_cast<int>(
-        max<std::int64_t>(0, min<std::int64_t>(window.end - first, entries_per_item + 1)));
-    // These loads wait for nothing, so they come before those that follow the offsets.
-    Index indices[entries_per_item + 1] = {};
-    SPALIER_UNROLL
-    for (int k = 0; k <= entries_per_item && count > 0; ++k)
-      indices[k] = a.indices[first + min(k, count - 1)];
     if (i <= a.rows) inspect_offset(i, sums);
-    if (count == 0) return;
+    const std::int64_t first = window.begin + i * entries_per_item;
+    if (first >= window.end) return;
+    const int count = static_cast<int>(min<std::int64_t>(window.end - first, entries_per_item + 1));
+    Index indices[entries_per_item + 1];
+    SPALIER_UNROLL
+    for (int k = 0; k <= entries_per_item; ++k) indices[k] = a.indices[first + min(k, count - 1)];
     bool is_bad = false;
     int fallen = 0;
     SPALIER_UNROLL

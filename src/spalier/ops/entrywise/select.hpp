@@ -35,6 +35,9 @@ struct MarkKept {
 
 template <class Value, class Index>
 struct CopyKept {
+  /// A GPU's thread takes a few entries in turn. This far ahead lies one of its later ones.
+  static constexpr int prefetch_distance = 256;
+
   CsrPattern<Index> a;
   const Value* from;
   int base;
@@ -42,6 +45,9 @@ struct CopyKept {
   Value* values;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t entry, std::int64_t rank) const {
+    const std::int64_t later = min(entry + prefetch_distance, a.nnz - 1);
+    prefetch_line(a.indices + later);
+    prefetch_line(from + later);
     indices[rank] = a.column(entry) + base;
     values[rank] = from[entry];
   }

@@ -8,7 +8,6 @@
 #include <spalier/ops/factor/fill.hpp>
 #include <spalier/ops/factor/first_pattern.hpp>
 #include <spalier/ops/factor/gpu/paired_solve.hpp>
-#include <spalier/ops/factor/gpu/row_batches.hpp>
 #include <spalier/ops/factor/reorder.hpp>
 #include <spalier/ops/solve/triangle_layout.hpp>
 
@@ -89,9 +88,6 @@ class Analysis {
   /// L and U, and then the transposes of U and L if they are kept.
   const std::vector<Triangle>& triangles() const { return triangles_; }
 
-  /// Empty unless single entries are eliminated in one launch of lane groups.
-  const RowBatches& batches() const { return batches_; }
-
   std::int64_t bytes() const;
 
  private:
@@ -104,7 +100,6 @@ class Analysis {
   Array<Index> ranks_;
   Array<Index> sources_;
   std::vector<Triangle> triangles_;
-  RowBatches batches_;
 };
 
 template <class Exec, class Index>
@@ -143,9 +138,6 @@ Analysis<Exec, Index>::Analysis(const Call& call, const Exec& exec, const CsrPat
   }
 
   lay_out(exec, {pattern_.csr()}, /*is_transposed=*/false, side, algorithm);
-  const auto* const levels = triangles_[0].layout.by_levels();
-  if (side == 1 && levels != nullptr && levels->level_tasks() == nullptr)
-    batches_ = RowBatches::of(exec, *levels, rows());
   // The transpose of Cholesky's M is its conjugate.
   if (!with_transpose || parameters.cholesky) return;
   const MappedCsr<Index> turned = EntryLister<Exec, Index>::list(
@@ -180,8 +172,8 @@ void Analysis<Exec, Index>::lay_out(const Exec& exec, const MappedCsr<Index>& wh
 
 template <class Exec, class Index>
 std::int64_t Analysis<Exec, Index>::bytes() const {
-  std::int64_t total = pattern_.bytes() + diagonals_.bytes() + order_.bytes() + ranks_.bytes() +
-                       sources_.bytes() + batches_.all.bytes();
+  std::int64_t total =
+      pattern_.bytes() + diagonals_.bytes() + order_.bytes() + ranks_.bytes() + sources_.bytes();
   for (const Triangle& triangle : triangles_)
     total += triangle.layout.bytes() + triangle.origins.bytes() + triangle.links.bytes();
   return total;

@@ -9,7 +9,7 @@
 // updates only U, which is half of the work.
 //
 // An *algebra* does the arithmetic: `Scalars` here, `Blocks` (blocks.hpp), or `HeldRow`
-// (gpu/eliminate_in_scratch.hpp).
+// (gpu/eliminate_bundles.hpp).
 #pragma once
 
 #include <spalier/ops/factor/pattern.hpp>
@@ -72,6 +72,20 @@ struct Step {
   Stretch<Index> targets;  ///< in the row at hand
 };
 
+/// It reads only the pattern, so it need not wait for any row.
+template <class Index>
+KOKKOS_FORCEINLINE_FUNCTION Step<Index> step_at(const FactorRows<Index>& f, bool cholesky,
+                                                Index row, Index entry) {
+  const Index k = f.columns[entry];
+  const Index pivot = f.diagonals[k];
+  Step<Index> step{entry, k, pivot, {pivot + 1, f.offsets[k + 1]}, {entry + 1, f.offsets[row + 1]}};
+  if (cholesky) {
+    step.sources.begin = f.search(step.sources, row);
+    step.targets.begin = f.diagonals[row];
+  }
+  return step;
+}
+
 template <class Index, class Algebra>
 struct Elimination {
   FactorRows<Index> f;
@@ -79,19 +93,6 @@ struct Elimination {
   bool cholesky;
   /// The first breakdown so far, as a row of single entries in the order of elimination.
   std::int64_t* first_fault;
-
-  /// It reads only the pattern, so it need not wait for any row.
-  KOKKOS_FORCEINLINE_FUNCTION Step<Index> step_at(Index row, Index entry) const {
-    const Index k = f.columns[entry];
-    const Index pivot = f.diagonals[k];
-    Step<Index> step{
-        entry, k, pivot, {pivot + 1, f.offsets[k + 1]}, {entry + 1, f.offsets[row + 1]}};
-    if (cholesky) {
-      step.sources.begin = f.search(step.sources, row);
-      step.targets.begin = f.diagonals[row];
-    }
-    return step;
-  }
 
   KOKKOS_FORCEINLINE_FUNCTION void divide(const Step<Index>& step) const {
     algebra.divide(step.entry, cholesky ? step.sources.begin : step.entry, step.pivot,
@@ -115,8 +116,8 @@ struct Elimination {
   }
 
   /// Later rows go on after a breakdown, so nothing waits for ever.
-  KOKKOS_FORCEINLINE_FUNCTION void finish(Index row) const {
-    const int inside = algebra.finish(f.diagonals[row], row, cholesky);
+  KOKKOS_FORCEINLINE_FUNCTION void finish(Index row, Index pivot) const {
+    const int inside = algebra.finish(pivot, row, cholesky);
     if (inside < 0) return;
     const std::int64_t fault = std::int64_t{row} * algebra.side + inside;
     if (fault < load_relaxed(first_fault)) Kokkos::atomic_fetch_min(first_fault, fault);

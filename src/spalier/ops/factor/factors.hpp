@@ -66,7 +66,7 @@ class Factors {
           const Parameters& parameters, Algorithm algorithm, bool with_transpose);
 
   /// Factors the values of that pattern, and changes no address. Throws before it changes anything.
-  /// From the second call on, it keeps its spare array for the next. Waits.
+  /// From the second call on, it keeps its memory for the next. Waits.
   template <class Number>
   void compute(const Call& call, const Exec& exec, const Strided<const Number>& a);
 
@@ -96,7 +96,7 @@ class Factors {
   std::vector<Array<Value>> values_;
   Array<RowOrder> orders_;
   bool has_values_ = false;
-  Workspace spare_;
+  NumericMemory<Exec, Index> memory_;
 };
 
 template <class Exec, class Value, class Index>
@@ -119,7 +119,7 @@ template <class Number>
 void Factors<Exec, Value, Index>::compute(const Call& call, const Exec& exec,
                                           const Strided<const Number>& a) {
   const SpareFactors<Number> spare =
-      Numeric<Exec, Value, Index, Number>::run(call, exec, analysis_, parameters_, a, spare_);
+      Numeric<Exec, Value, Index, Number>::run(call, exec, analysis_, parameters_, a, memory_);
   for (std::size_t k = 0; k < values_.size(); ++k) {
     const auto& triangle = analysis_.triangles()[k];
     for_each_light(
@@ -130,7 +130,7 @@ void Factors<Exec, Value, Index>::compute(const Call& call, const Exec& exec,
   for_each("spalier::factor::store", exec, orders_.size(),
            StoreRowOrder<Index>{analysis_.rows(), spare.orders.data(), orders_.data()});
   fence(exec, "spalier::factor::store");
-  if (!has_values_) spare_ = {};
+  if (!has_values_) memory_ = {};
   has_values_ = true;
 }
 
@@ -189,7 +189,7 @@ void Factors<Exec, Value, Index>::write_permutation(const Exec& exec, Index* to)
 
 template <class Exec, class Value, class Index>
 std::int64_t Factors<Exec, Value, Index>::bytes() const {
-  std::int64_t total = analysis_.bytes() + orders_.bytes() + spare_.bytes();
+  std::int64_t total = analysis_.bytes() + orders_.bytes() + memory_.bytes();
   for (const Array<Value>& array : values_) total += array.bytes();
   return total;
 }

@@ -6,7 +6,8 @@
 #include <spalier/ops/factor/blocks.hpp>
 #include <spalier/ops/factor/cpu/eliminate.hpp>
 #include <spalier/ops/factor/gpu/eliminate.hpp>
-#include <spalier/ops/factor/gpu/eliminate_in_scratch.hpp>
+#include <spalier/ops/factor/gpu/eliminate_bundles.hpp>
+#include <spalier/ops/factor/gpu/plan.hpp>
 
 namespace spalier::detail::factor {
 
@@ -92,6 +93,15 @@ struct FindRowOfValue {
   }
 };
 
+/// What one numeric phase can leave for the next.
+template <class Exec, class Index>
+struct NumericMemory {
+  Workspace arrays;
+  std::optional<Plan<Exec, Index>> plan;
+
+  std::int64_t bytes() const { return arrays.bytes() + (plan ? plan->bytes() : 0); }
+};
+
 template <class Number>
 struct SpareFactors {
   const Number* values;
@@ -102,14 +112,14 @@ struct SpareFactors {
 template <class Exec, class Value, class Index, class Number>
 class Numeric {
  public:
-  /// `a` has the values of the pattern that was analysed. The result lies in `spare`. Throws
+  /// `a` has the values of the pattern that was analysed. The result lies in `memory`. Throws
   /// `singular` or `overflow`. Waits.
   static SpareFactors<Number> run(const Call& call, const Exec& exec,
                                   const Analysis<Exec, Index>& analysis,
                                   const Parameters& parameters, const Strided<const Number>& a,
-                                  Workspace& spare) {
-    const Numeric numeric(call, exec, analysis, parameters, a, spare);
-    const Outcome outcome = numeric.factor(spare);
+                                  NumericMemory<Exec, Index>& memory) {
+    const Numeric numeric(call, exec, analysis, parameters, a, memory.arrays);
+    const Outcome outcome = numeric.factor(memory);
     numeric.check_pivots(outcome.first_fault);
     if (outcome.has_large_entries != 0) numeric.check_range();
     return {numeric.values_, numeric.orders_};
@@ -132,32 +142,37 @@ class Numeric {
             allocate<RowOrder>("spalier::factor::orders", exec, side_ > 1 ? rows_ / side_ : 0)) {}
 
   /// The first fault is the number of rows if none broke down.
-  Outcome factor(Workspace& spare) const {
-    const bool is_in_scratch = analysis_.batches().all.size() > 0;
-    const Outcome none{rows_, /*has_large_entries=*/is_in_scratch ? 0 : 1};
-    auto* const outcome = spare.spare<Outcome>(exec_, 1);
+  Outcome factor(NumericMemory<Exec, Index>& memory) const {
+    const LevelLayout<Exec, Index>* const lower = analysis_.triangles()[0].layout.by_levels();
+    const bool has_bundles = side_ == 1 && lower != nullptr && lower->level_tasks() == nullptr;
+    const Outcome none{rows_, /*has_large_entries=*/has_bundles ? 0 : 1};
+    auto* const outcome = memory.arrays.template spare<Outcome>(exec_, 1);
     write_from_host(exec_, &none, outcome, 1);
-    is_in_scratch ? eliminate_in_scratch(outcome, spare) : eliminate_in_place(outcome);
+    has_bundles ? eliminate_bundles(*lower, outcome, memory) : eliminate_in_place(outcome);
     return read_on_host(exec_, outcome);
   }
 
-  void eliminate_in_scratch(Outcome* outcome, Workspace& spare) const {
-    const RowBatches& batches = analysis_.batches();
-    Number* const long_rows = spare.kept_sums<Number>(exec_, batches.has_long_rows ? entries_ : 0);
+  void eliminate_bundles(const LevelLayout<Exec, Index>& lower, Outcome* outcome,
+                         NumericMemory<Exec, Index>& memory) const {
+    if (!memory.plan)
+      memory.plan.emplace(exec_, lower, analysis_.rows(), entries_, parameters_.cholesky);
+    const Plan<Exec, Index>& plan = *memory.plan;
+    Workspace& arrays = memory.arrays;
+    const EliminateBundles<Exec, Index, Number> kernel{
+        {},
+        plan.bundles().data(),
+        plan.bundles().size(),
+        plan.flights(),
+        lower.arrays().rows,
+        analysis_.rows(),
+        start_,
+        values_,
+        arrays.kept_sums<Number>(exec_, plan.has_unplanned_bundles() ? entries_ : 0),
+        static_cast<RealOf<Number>>(surely_finite<RealOf<Value>>),
+        outcome};
     mark_unwritten(exec_, values_, entries_);
-    for_each_ticket("spalier::factor::eliminate", exec_, batches.all.size(),
-                    spare.zeroed<std::uint32_t>(exec_, 1),
-                    EliminateBatches<Exec, Index, Number>{
-                        {},
-                        batches.all.data(),
-                        batches.all.size(),
-                        analysis_.triangles()[0].layout.by_levels()->arrays().rows,
-                        analysis_.rows(),
-                        start_,
-                        values_,
-                        long_rows,
-                        static_cast<RealOf<Number>>(surely_finite<RealOf<Value>>),
-                        outcome});
+    for_each_ticket("spalier::factor::eliminate", exec_, plan.bundles().size(),
+                    arrays.zeroed<std::uint32_t>(exec_, 1), kernel);
   }
 
   /// Waits.

@@ -19,17 +19,17 @@ inline constexpr int searched_ratio = 8;
 /// The steps between two stages of its prefetching. Together they must cover a miss of the cache.
 inline constexpr int prefetch_stage = 12;
 
-/// The steps of a row that wait together, and the entries of each step's row of U that a lane looks
-/// up beforehand. More cover the memory's latency, and cost registers.
-inline constexpr int steps_in_flight = 4;
-inline constexpr int rounds_in_flight = 2;
-/// A row gets more lanes until each has at most this many of its entries. Fewer leave more lanes
-/// idle, and more leave a part of the rows of U to be looked up after the wait.
-inline constexpr int entries_per_lane = 4;
-/// The entries that scratch holds for each lane. A longer row is eliminated in global memory.
-inline constexpr int held_per_lane = 4;
+/// The entries that scratch holds for each lane. More give a row fewer lanes, of which fewer are
+/// idle, but lengthen its chain of rounds.
+inline constexpr int held_per_lane = 8;
+/// The same where levels are not wide, so that the chain counts.
+inline constexpr int held_in_narrow_levels = 2;
+/// The plan takes at most one part in this many of the memory. Bundles that would need more than
+/// their entries' share of that search instead, which is several times slower.
+inline constexpr int plan_share = 8;
 /// Lane groups that share a ticket. A team holds its place until its slowest group is done.
-inline constexpr int team_groups = 8;
+inline constexpr int row_team_groups = 4;
+inline constexpr int paired_team_groups = 8;
 
 /// Lane groups on a multiprocessor. More look further ahead of the level that is ready, but leave
 /// each thread fewer registers.
@@ -38,9 +38,10 @@ inline constexpr int resident_block_groups = 16;
 /// The pause between two polls. Longer ones leave more of the L2 cache to the rows that can move.
 inline constexpr int pause_ns = 100;
 
-/// The solves are paired if a level has this many tasks on average, so that few groups are waiting
-/// at a time; or with up to `few_levels`, unless the levels are narrow.
+/// Levels are wide if they have this many tasks on average, so that few groups wait at a time.
 inline constexpr int wide_level_tasks = 1024;
+/// The solves are paired if levels are wide; or with up to this many, unless one team could hold
+/// them.
 inline constexpr int few_levels = 100;
 /// The lane groups of paired solves on a multiprocessor. With more, their registers would spill.
 inline constexpr int resident_wide_groups = 48;

@@ -89,7 +89,7 @@ void eliminate_task(const Elimination<Index, Algebra> work, const solve::TaskRow
     const bool has_table = task.lengths[i] > 0 && table.note(f.columns, whole);
     for (Index entry = whole.begin; entry < whole.begin + task.lengths[i]; ++entry) {
       prefetch_rows(work, name++);
-      const Step<Index> step = work.step_at(row, entry);
+      const Step<Index> step = step_at(work.f, work.cholesky, row, entry);
       work.divide(step);
       if (!has_table || step.sources.size() / tuning::searched_ratio > step.targets.size()) {
         work.update(step, 0, 1);
@@ -98,7 +98,7 @@ void eliminate_task(const Elimination<Index, Algebra> work, const solve::TaskRow
       }
     }
     prefetch_rows(work, name++);
-    work.finish(row);
+    work.finish(row, work.f.diagonals[row]);
   }
 }
 

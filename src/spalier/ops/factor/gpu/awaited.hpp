@@ -43,13 +43,6 @@ struct Awaited {
     memcpy(static_cast<void*>(&number), words, sizeof(Number));
     return number;
   }
-
-  /// For an entry of a row whose pivot has come. It is on its way, so a lane may wait alone.
-  KOKKOS_FORCEINLINE_FUNCTION static Number read(const Number* from) {
-    Awaited entry = if_needed(true);
-    while (entry.is_missing()) entry.poll(from);
-    return entry.number();
-  }
 };
 
 struct MarkUnwritten {

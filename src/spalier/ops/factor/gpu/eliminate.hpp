@@ -30,7 +30,7 @@ struct EliminateTask {
     while (L::ballot(lower.size() > 0) != 0) {
       const bool moves = lower.size() > 0;
       Step<Index> step{};
-      if (moves) step = work.step_at(row, lower.begin);
+      if (moves) step = step_at(work.f, work.cholesky, row, lower.begin);
       if (L::ballot(moves && unseen == lower.begin) != 0) wait_for_first(lower, unseen);
       if (moves && part == 0) work.divide(step);
       L::barrier();
@@ -39,7 +39,7 @@ struct EliminateTask {
       lower.begin += moves ? 1 : 0;
     }
     if (!is_busy || part != 0) return;
-    work.finish(row);
+    work.finish(row, work.f.diagonals[row]);
     Kokkos::memory_fence();
     store_relaxed(flags + row, 1);
   }

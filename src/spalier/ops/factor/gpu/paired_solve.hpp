@@ -31,7 +31,7 @@ struct SolveWideLevels : GroupKernel {
   using Unknown = solve::Cell<Sum, 1>;
   using IsShort = void;
   static constexpr int unroll = level_tuning::unroll;
-  static constexpr int team_groups = tuning::team_groups;
+  static constexpr int team_groups = tuning::paired_team_groups;
   static constexpr int resident_groups = is_complex<Sum> || sizeof(Index) > 4
                                              ? tuning::resident_wide_groups * 2 / 3
                                              : tuning::resident_wide_groups;
