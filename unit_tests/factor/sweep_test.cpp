@@ -141,6 +141,19 @@ LABELLED_TEST_P(FactorSweep, RowsAtTheLimitsOfAPlanAgreeWithTheReference, "lengt
   }
 }
 
+TEST_P(FactorSweep, AChainOfShortRowsKeepsNoPlanOfPadding) {
+  constexpr std::int64_t n = 200;
+  const HostMatrix chain = from_rows(n, n, [](std::int64_t row) {
+    return row > 0 ? Integers{row - 1, row} : Integers{0};
+  });
+  const Source source{with_stable_values(csr(chain), {}, 1)};
+  const auto subject = harness().load(source, as_method({}), Method{"polled"});
+  const std::int64_t before = subject->bytes();
+  subject->set_values(source.stored.values, false);
+  EXPECT_LE(subject->bytes() - before, 128 * n);
+  expect_reference_factors(*subject, source, {}, 1);
+}
+
 // A CPU's table of columns has 2^14 places, so the columns of a full row collide in it.
 LABELLED_TEST_P(FactorSweep, ARowMayBeLongerThanTheTableOfColumns, "lengthy slow") {
   constexpr std::int64_t n = 70'000;

@@ -21,4 +21,10 @@ inline std::int64_t memory_bytes(const Kokkos::Cuda& exec) {
 }
 #endif
 
+#ifdef KOKKOS_ENABLE_HIP
+inline std::int64_t memory_bytes(const Hip& /*exec*/) {
+  return static_cast<std::int64_t>(Hip::hip_device_prop().totalGlobalMem);
+}
+#endif
+
 }  // namespace spalier::detail

@@ -9,7 +9,7 @@
 // updates only U, which is half of the work.
 //
 // An *algebra* does the arithmetic: `Scalars` here, `Blocks` (blocks.hpp), or `HeldRow`
-// (gpu/eliminate_bundles.hpp).
+// (gpu/eliminate_parcels.hpp).
 #pragma once
 
 #include <spalier/ops/factor/pattern.hpp>

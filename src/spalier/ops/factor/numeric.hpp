@@ -1,4 +1,4 @@
-// The numeric phase. It loads A into a spare array, eliminates there, and checks the outcome. So a
+// The numeric phase. It computes the factors into a spare array, and checks the outcome. So a
 // breakdown leaves the factors that are in use as they were.
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <spalier/ops/factor/blocks.hpp>
 #include <spalier/ops/factor/cpu/eliminate.hpp>
 #include <spalier/ops/factor/gpu/eliminate.hpp>
-#include <spalier/ops/factor/gpu/eliminate_bundles.hpp>
+#include <spalier/ops/factor/gpu/eliminate_parcels.hpp>
 #include <spalier/ops/factor/gpu/plan.hpp>
 
 namespace spalier::detail::factor {
@@ -144,34 +144,34 @@ class Numeric {
   /// The first fault is the number of rows if none broke down.
   Outcome factor(NumericMemory<Exec, Index>& memory) const {
     const LevelLayout<Exec, Index>* const lower = analysis_.triangles()[0].layout.by_levels();
-    const bool has_bundles = side_ == 1 && lower != nullptr && lower->level_tasks() == nullptr;
-    const Outcome none{rows_, /*has_large_entries=*/has_bundles ? 0 : 1};
+    const bool has_parcels = side_ == 1 && lower != nullptr && lower->level_tasks() == nullptr;
+    const Outcome none{rows_, /*has_large_entries=*/has_parcels ? 0 : 1};
     auto* const outcome = memory.arrays.template spare<Outcome>(exec_, 1);
     write_from_host(exec_, &none, outcome, 1);
-    has_bundles ? eliminate_bundles(*lower, outcome, memory) : eliminate_in_place(outcome);
+    has_parcels ? eliminate_parcels(*lower, outcome, memory) : eliminate_in_place(outcome);
     return read_on_host(exec_, outcome);
   }
 
-  void eliminate_bundles(const LevelLayout<Exec, Index>& lower, Outcome* outcome,
+  void eliminate_parcels(const LevelLayout<Exec, Index>& lower, Outcome* outcome,
                          NumericMemory<Exec, Index>& memory) const {
     if (!memory.plan)
       memory.plan.emplace(exec_, lower, analysis_.rows(), entries_, parameters_.cholesky);
     const Plan<Exec, Index>& plan = *memory.plan;
     Workspace& arrays = memory.arrays;
-    const EliminateBundles<Exec, Index, Number> kernel{
+    const EliminateParcels<Exec, Index, Number> kernel{
         {},
-        plan.bundles().data(),
-        plan.bundles().size(),
+        plan.parcels().data(),
+        plan.parcels().size(),
         plan.flights(),
         lower.arrays().rows,
         analysis_.rows(),
         start_,
         values_,
-        arrays.kept_sums<Number>(exec_, plan.has_unplanned_bundles() ? entries_ : 0),
+        arrays.kept_sums<Number>(exec_, plan.has_unplanned_parcels() ? entries_ : 0),
         static_cast<RealOf<Number>>(surely_finite<RealOf<Value>>),
         outcome};
     mark_unwritten(exec_, values_, entries_);
-    for_each_ticket("spalier::factor::eliminate", exec_, plan.bundles().size(),
+    for_each_ticket("spalier::factor::eliminate", exec_, plan.parcels().size(),
                     arrays.zeroed<std::uint32_t>(exec_, 1), kernel);
   }
 

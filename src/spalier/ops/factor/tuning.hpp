@@ -24,9 +24,12 @@ inline constexpr int prefetch_stage = 12;
 inline constexpr int held_per_lane = 8;
 /// The same where levels are not wide, so that the chain counts.
 inline constexpr int held_in_narrow_levels = 2;
-/// The plan takes at most one part in this many of the memory. Bundles that would need more than
+/// The plan takes at most one part in this many of the memory. Parcels that would need more than
 /// their entries' share of that search instead, which is several times slower.
 inline constexpr int plan_share = 8;
+/// They also search if they have this many moves for each entry more than they have entries. Such a
+/// plan would be nearly all padding, as along a chain of short rows.
+inline constexpr int spare_moves = 48;
 /// Lane groups that share a ticket. A team holds its place until its slowest group is done.
 inline constexpr int row_team_groups = 4;
 inline constexpr int paired_team_groups = 8;
@@ -40,8 +43,8 @@ inline constexpr int pause_ns = 100;
 
 /// Levels are wide if they have this many tasks on average, so that few groups wait at a time.
 inline constexpr int wide_level_tasks = 1024;
-/// The solves are paired if levels are wide; or with up to this many, unless one team could hold
-/// them.
+/// The solves are paired if levels are wide, or if there are at most this many and they average
+/// more than level_tuning::narrow_level_tasks.
 inline constexpr int few_levels = 100;
 /// The lane groups of paired solves on a multiprocessor. With more, their registers would spill.
 inline constexpr int resident_wide_groups = 48;

@@ -1,16 +1,16 @@
-// Builds the bundles and the moves of bundles.hpp, so that the numeric phase need not search.
+// Builds the parcels and the moves of parcels.hpp, so that the numeric phase need not search.
 #pragma once
 
 #include <spalier/kernels/levels/gpu/level_layout.hpp>
 #include <spalier/ops/factor/elimination.hpp>
-#include <spalier/ops/factor/gpu/bundles.hpp>
+#include <spalier/ops/factor/gpu/parcels.hpp>
 #include <spalier/portable/capacity.hpp>
 
 namespace spalier::detail::factor {
 
-/// A lane group finds the fewest lanes for a row with which each bundle of a task fits the scratch.
+/// A lane group finds the fewest lanes for a row with which each parcel of a task fits the scratch.
 template <class Exec, class Index>
-struct MeasureBundles : GroupKernel {
+struct MeasureParcels : GroupKernel {
   using L = Lanes<Exec>;
   static constexpr int resident_groups = 64;
 
@@ -37,45 +37,45 @@ struct MeasureBundles : GroupKernel {
 };
 
 template <class Exec>
-struct ListBundles {
+struct ListParcels {
   const SolveTask* tasks;
   const unsigned char* lane_shifts;
   const std::int64_t* firsts;
-  RowBundle* bundles;
+  RowParcel* parcels;
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const SolveTask task = tasks[number];
     const int rows = Lanes<Exec>::width >> lane_shifts[number];
     for (int first = 0; first < task.rows; first += rows) {
-      bundles[firsts[number] + first / rows] = {task.first_slot + first, 0, 0,
+      parcels[firsts[number] + first / rows] = {task.first_slot + first, 0, 0,
                                                 min(rows, task.rows - first), lane_shifts[number]};
     }
   }
 };
 
-/// A lane group takes a bundle, and each lane a step at a time, whose two stretches it merges. The
+/// A lane group takes a parcel, and each lane a step at a time, whose two stretches it merges. The
 /// kernel runs twice: to count the rounds, and to write the moves.
 template <class Exec, class Index>
-struct PlanBundle : GroupKernel {
+struct PlanParcel : GroupKernel {
   using L = Lanes<Exec>;
-  using Lane = BundleLane<Exec, Index>;
+  using Lane = ParcelLane<Exec, Index>;
   static constexpr int resident_groups = 48;
 
-  RowBundle* bundles;
+  RowParcel* parcels;
   const Index* rows;
   FactorRows<Index> f;
   bool cholesky;
   std::int64_t most_moves_per_entry;
   unsigned char* step_rounds;    ///< for each entry of the pattern
-  std::int64_t* bundle_flights;  ///< their number in the first run, and their place in the second
+  std::int64_t* parcel_flights;  ///< their number in the first run, and their place in the second
   std::int64_t* any_unplanned;
   Flight* flights;  ///< null in the first run, and zeros before the second
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
-    const RowBundle bundle = bundles[number];
-    if (flights != nullptr && bundle.rounds <= 0) return;
-    const Lane lane(bundle, rows, f);
-    flights == nullptr ? count(number, lane) : write(number, lane, bundle.rounds);
+    const RowParcel parcel = parcels[number];
+    if (flights != nullptr && parcel.rounds <= 0) return;
+    const Lane lane(parcel, rows, f);
+    flights == nullptr ? count(number, lane) : write(number, lane, parcel.rounds);
   }
 
  private:
@@ -110,18 +110,19 @@ struct PlanBundle : GroupKernel {
     }
     rounds = L::max(L::sum(rounds, lane.parts));
     const std::int64_t entries = L::sum(fits && lane.part == 0 ? static_cast<int>(lane.length) : 0);
+    const std::int64_t allowed = min(most_moves_per_entry, tuning::spare_moves + entries) * entries;
     const bool is_planned =
-        L::ballot(!fits) == 0 && rounds * L::width <= most_moves_per_entry * entries;
+        L::ballot(!fits) == 0 && round_up(rounds, Flight::rounds) * L::width <= allowed;
     if (L::id() != 0) return;
-    bundles[number].rounds = is_planned ? rounds : RowBundle::unplanned;
-    bundle_flights[number] = is_planned ? divide_up(rounds, Flight::rounds) : 0;
+    parcels[number].rounds = is_planned ? rounds : RowParcel::unplanned;
+    parcel_flights[number] = is_planned ? divide_up(rounds, Flight::rounds) : 0;
     if (!is_planned) store_relaxed(any_unplanned, std::int64_t{1});
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void write(std::int64_t number, const Lane& lane, int rounds) const {
     const int first_lane = L::id() - lane.part;
-    Flight* const mine = flights + bundle_flights[number] * L::width + first_lane;
-    if (L::id() == 0) bundles[number].first_flight = bundle_flights[number];
+    Flight* const mine = flights + parcel_flights[number] * L::width + first_lane;
+    if (L::id() == 0) parcels[number].first_flight = parcel_flights[number];
     int end = static_cast<int>(round_up(rounds, Flight::rounds));
     // From the last step on, so that the lists end together.
     for (Index k = lane.steps - 1 - lane.part; L::ballot(k >= 0) != 0; k -= lane.parts) {
@@ -138,7 +139,8 @@ struct PlanBundle : GroupKernel {
         round += part == 0 ? 1 : 0;
       };
       each_move(lane, step_at(f, cholesky, lane.row, lane.first + k), put);
-      while (round == opening) put(0, Move::no_target);
+      for (int idle = round == opening ? lane.parts - part : 0; idle > 0; --idle)
+        put(0, Move::no_target);
     }
   }
 };
@@ -150,22 +152,22 @@ class Plan {
   Plan(const Exec& exec, const LevelLayout<Exec, Index>& lower, const FactorRows<Index>& f,
        std::int64_t entries, bool cholesky);
 
-  const Array<RowBundle>& bundles() const { return bundles_; }
+  const Array<RowParcel>& parcels() const { return parcels_; }
   const Flight* flights() const { return flights_.data(); }
-  bool has_unplanned_bundles() const { return has_unplanned_bundles_; }
-  std::int64_t bytes() const { return bundles_.bytes() + flights_.bytes(); }
+  bool has_unplanned_parcels() const { return has_unplanned_parcels_; }
+  std::int64_t bytes() const { return parcels_.bytes() + flights_.bytes(); }
 
  private:
-  Array<RowBundle> bundles_;
+  Array<RowParcel> parcels_;
   Array<Flight> flights_;
-  bool has_unplanned_bundles_;
+  bool has_unplanned_parcels_;
 };
 
 template <class Exec, class Index>
 Plan<Exec, Index>::Plan(const Exec& exec, const LevelLayout<Exec, Index>& lower,
                         const FactorRows<Index>& f, std::int64_t entries, bool cholesky) {
   const TaskArrays<Index> t = lower.arrays();
-  // Each array serves the tasks and then the bundles. Neither outnumber the rows or the entries.
+  // Each array serves the tasks and then the parcels. Neither outnumber the rows or the entries.
   const auto memory = allocate<std::int64_t>("spalier::factor::planning", exec,
                                              t.slots + 1 + divide_up(entries, 8));
   std::int64_t* const any_unplanned = memory.data();
@@ -175,27 +177,27 @@ Plan<Exec, Index>::Plan(const Exec& exec, const LevelLayout<Exec, Index>& lower,
   const bool is_wide = lower.tasks() / lower.levels() > tuning::wide_level_tasks;
   const int most_entries =
       Lanes<Exec>::width * (is_wide ? tuning::held_per_lane : tuning::held_in_narrow_levels);
-  for_each_group("spalier::factor::measure_bundles", exec, lower.tasks(),
-                 MeasureBundles<Exec, Index>{{}, t, f, most_entries, bytes, counts});
-  bundles_ = allocate<RowBundle>(
-      "spalier::factor::bundles", exec,
-      exclusive_scan("spalier::factor::place_bundles", exec, counts, lower.tasks()));
-  for_each("spalier::factor::bundles", exec, lower.tasks(),
-           ListBundles<Exec>{t.tasks, bytes, counts, bundles_.data()});
+  for_each_group("spalier::factor::measure_parcels", exec, lower.tasks(),
+                 MeasureParcels<Exec, Index>{{}, t, f, most_entries, bytes, counts});
+  parcels_ = allocate<RowParcel>(
+      "spalier::factor::parcels", exec,
+      exclusive_scan("spalier::factor::place_parcels", exec, counts, lower.tasks()));
+  for_each("spalier::factor::parcels", exec, lower.tasks(),
+           ListParcels<Exec>{t.tasks, bytes, counts, parcels_.data()});
 
   fill_with_zeros(exec, any_unplanned, 1);
-  PlanBundle<Exec, Index> kernel{
-      {},     bundles_.data(), t.rows,
+  PlanParcel<Exec, Index> kernel{
+      {},     parcels_.data(), t.rows,
       f,      cholesky,        memory_bytes(exec) / tuning::plan_share / (2 * entries),
       bytes,  counts,          any_unplanned,
       nullptr};
-  for_each_group("spalier::factor::count_moves", exec, bundles_.size(), kernel);
+  for_each_group("spalier::factor::count_moves", exec, parcels_.size(), kernel);
   const std::int64_t count =
-      exclusive_scan("spalier::factor::place_moves", exec, counts, bundles_.size());
+      exclusive_scan("spalier::factor::place_moves", exec, counts, parcels_.size());
   flights_ = allocate_zeros<Flight>("spalier::factor::moves", exec, count * Lanes<Exec>::width);
   kernel.flights = flights_.data();
-  if (count > 0) for_each_group("spalier::factor::write_moves", exec, bundles_.size(), kernel);
-  has_unplanned_bundles_ = read_on_host(exec, any_unplanned) != 0;
+  if (count > 0) for_each_group("spalier::factor::write_moves", exec, parcels_.size(), kernel);
+  has_unplanned_parcels_ = read_on_host(exec, any_unplanned) != 0;
 }
 
 }  // namespace spalier::detail::factor

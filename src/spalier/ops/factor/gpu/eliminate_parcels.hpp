@@ -1,16 +1,16 @@
 // The numeric phase of single entries on a GPU, in one launch that reads A and writes the factors.
 //
-// A lane group takes a bundle (bundles.hpp), and holds its rows in scratch until they are done. It
+// A lane group takes a parcel (parcels.hpp), and holds its rows in scratch until they are done. It
 // asks for the sources of a whole flight at once, and makes each round's moves as soon as they have
 // come. So little more stands between two levels than two trips to the L2 cache and a division.
 //
-// A bundle without a plan holds its rows in global memory, and searches for each step's updates.
+// A parcel without a plan holds its rows in global memory, and searches for each step's updates.
 #pragma once
 
 #include <spalier/kernels/levels/gpu/team_tickets.hpp>
 #include <spalier/ops/factor/elimination.hpp>
 #include <spalier/ops/factor/gpu/awaited.hpp>
-#include <spalier/ops/factor/gpu/bundles.hpp>
+#include <spalier/ops/factor/gpu/parcels.hpp>
 #include <spalier/ops/factor/start_values.hpp>
 
 namespace spalier::detail::factor {
@@ -57,7 +57,7 @@ struct Outcome {
 };
 
 template <class Exec, class Index, class Number>
-struct EliminateBundles : GroupKernel {
+struct EliminateParcels : GroupKernel {
   using L = Lanes<Exec>;
   static constexpr int team_groups = tuning::row_team_groups;
   static constexpr int resident_groups = is_complex<Number> || sizeof(Index) > 4
@@ -72,14 +72,14 @@ struct EliminateBundles : GroupKernel {
   using Member = TeamMember<Exec, team_groups, Shared>;
   static constexpr int scratch_bytes = Member::scratch_bytes;
 
-  const RowBundle* bundles;
+  const RowParcel* parcels;
   std::int64_t count;
   const Flight* flights;
   const Index* rows;  ///< the caller's row in each slot
   FactorRows<Index> f;
   StartValues<Number, Index> start;
   Number* factors;    ///< all unwritten at the launch
-  Number* unplanned;  ///< as large as `factors`, if any bundle needs it
+  Number* unplanned;  ///< as large as `factors`, if any parcel needs it
   RealOf<Number> surely_fits;
   Outcome* outcome;
   TeamTickets tickets = {};
@@ -88,11 +88,11 @@ struct EliminateBundles : GroupKernel {
     const Member member(group, scratch);
     const std::int64_t number = tickets.draw<Exec>(member, member.shared.ticket);
     if (number >= count) return;
-    const RowBundle bundle = load_whole(bundles + number);
-    const Flight* const mine = flights + bundle.first_flight * L::width + L::id();
-    if (bundle.rounds > 0) prefetch_line(mine);
-    const Lane lane(bundle, rows, f);
-    if (bundle.rounds == RowBundle::unplanned) {
+    const RowParcel parcel = load_whole(parcels + number);
+    const Flight* const mine = flights + parcel.first_flight * L::width + L::id();
+    if (parcel.rounds > 0) prefetch_line(mine);
+    const Lane lane(parcel, rows, f);
+    if (parcel.rounds == RowParcel::unplanned) {
       const Work work = holding(lane, unplanned + lane.first);
       load_row(lane, work.algebra.values, nullptr);
       search(lane, work);
@@ -103,12 +103,12 @@ struct EliminateBundles : GroupKernel {
     Number* const values = member.shared.values[member.rank] + place;
     Index* const pivots = member.shared.pivots[member.rank] + place;
     load_row(lane, values, pivots);
-    follow_plan(bundle.rounds, mine, values, pivots);
+    follow_plan(parcel.rounds, mine, values, pivots);
     publish_row(lane, holding(lane, values));
   }
 
  private:
-  using Lane = BundleLane<Exec, Index>;
+  using Lane = ParcelLane<Exec, Index>;
   using Work = Elimination<Index, HeldRow<Number, Index>>;
   using Entry = Awaited<Number>;
 

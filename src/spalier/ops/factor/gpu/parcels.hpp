@@ -1,9 +1,9 @@
 // How the numeric phase of single entries is laid out for a GPU.
 //
-// A *bundle* is the rows of one lane group. They are part of one task of the solve with L, so none
+// A *parcel* is the rows of one lane group. They are part of one task of the solve with L, so none
 // needs another, and together they fit the group's scratch.
 //
-// A bundle has a list of *moves* for each lane, which the lanes take together in *rounds*. A step
+// A parcel has a list of *moves* for each lane, which the lanes take together in *rounds*. A step
 // (see elimination.hpp) is a division and then its updates, dealt out to the row's lanes from a new
 // round on. A *flight* is the rounds that are loaded and waited for together. The lists are padded
 // in front, since the last rounds are the likeliest to wait.
@@ -15,7 +15,7 @@
 
 namespace spalier::detail::factor {
 
-struct alignas(16) RowBundle {
+struct alignas(16) RowParcel {
   static constexpr int unplanned = -1;
 
   std::int64_t first_slot;
@@ -55,20 +55,20 @@ struct alignas(16) Flight {
 template <class Exec>
 inline constexpr int held_entries = tuning::held_per_lane* Lanes<Exec>::width;
 
-/// A lane's place in its bundle. One without a row gets the last row, without entries.
+/// A lane's place in its parcel. One without a row gets the last row, without entries.
 template <class Exec, class Index>
-struct BundleLane {
+struct ParcelLane {
   using L = Lanes<Exec>;
 
   /// `rows` has the caller's row in each slot.
-  KOKKOS_FORCEINLINE_FUNCTION BundleLane(const RowBundle& bundle, const Index* rows,
+  KOKKOS_FORCEINLINE_FUNCTION ParcelLane(const RowParcel& parcel, const Index* rows,
                                          const FactorRows<Index>& f)
-      : parts(1 << bundle.lane_shift), part(L::id() & (parts - 1)) {
-    const int which = L::id() >> bundle.lane_shift;
-    row = f.own(rows[bundle.first_slot + min(which, bundle.rows - 1)]);
+      : parts(1 << parcel.lane_shift), part(L::id() & (parts - 1)) {
+    const int which = L::id() >> parcel.lane_shift;
+    row = f.own(rows[parcel.first_slot + min(which, parcel.rows - 1)]);
     first = f.offsets[row];
-    length = which < bundle.rows ? f.offsets[row + 1] - first : 0;
-    steps = which < bundle.rows ? f.diagonals[row] - first : 0;
+    length = which < parcel.rows ? f.offsets[row + 1] - first : 0;
+    steps = which < parcel.rows ? f.diagonals[row] - first : 0;
   }
 
   int parts;  ///< the lanes of its row
