@@ -121,7 +121,7 @@ struct EliminateParcels : GroupKernel {
     SPALIER_NO_UNROLL
     for (Index done = 0, left = lane.length - lane.part; done < left;
          done += min<Index>(unroll * lane.parts, left - done)) {
-      Number loaded[unroll];
+      Number loaded[unroll] = {};
       Index columns[unroll];
       const Index k = done + lane.part;
       const auto is_step = [&](int u) {
