@@ -69,12 +69,13 @@ class Ledger {
   std::uint64_t peak_ = 0;
 };
 
-/// Frees the workspace of the instance's plain calls, so that a Ledger sees all that the next one
+/// Frees the scratch memory that the instance keeps, so that a Ledger sees all that the next one
 /// needs, whichever calls came before it.
 template <class Exec>
 void empty_the_workspace(const Exec& exec) {
   exec.fence();
   detail::instance_state(exec).workspace = {};
+  detail::instance_state(exec).lent_scratch = {};
 }
 
 }  // namespace spalier::test
