@@ -116,9 +116,10 @@ TEST_F(Factors, AHypersparseMatrixBreaksDownAtOnce) {
 TEST_F(Factors, AnUpdateRepeatsNoAnalysis) {
   const auto a = dominant(stencil(6));
   auto m = prepare(exec_, a, Ilu{2, Ordering::colored});
-  const std::int64_t before = m.bytes();
+  const auto before = static_cast<std::int64_t>(m.bytes());
   m.update_values(exec_, a.values());
-  EXPECT_GE(m.bytes(), before + 8 * m.factors(exec_).nnz()) << "the first keeps its memory";
+  EXPECT_GE(static_cast<std::int64_t>(m.bytes()), before + 8 * m.factors(exec_).nnz())
+      << "the first keeps its memory";
   const Events seen = watch([&] { m.update_values(exec_, a.values()); });
   expect_labels(seen);
   for (const std::string& label : seen.allocations) EXPECT_NE(label, "spalier::factor::moves");

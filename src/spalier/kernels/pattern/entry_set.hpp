@@ -65,7 +65,7 @@ template <class Exec, class Predicate>
 struct VoteOnEntries : GroupKernel {
   using L = Lanes<Exec>;
   using IsShort = void;
-  static constexpr int votes = L::width > 1 ? 8 : EntryWord::entries;
+  static constexpr int votes = 8;
   static constexpr int entries = votes * L::width;
   static constexpr int resident_groups = 32;
 
@@ -91,6 +91,22 @@ struct VoteOnEntries : GroupKernel {
       if (L::id() == 0 && word <= count / EntryWord::entries) words[word].bits = bits;
       bits = 0;
     }
+  }
+};
+
+/// The same with a CPU's thread for each word.
+template <class Predicate>
+struct FillWord {
+  Predicate holds;
+  std::int64_t count;
+  EntryWord* words;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t word) const {
+    const std::int64_t first = word * EntryWord::entries;
+    const std::int64_t size = min<std::int64_t>(EntryWord::entries, count - first);
+    std::uint64_t bits = 0;
+    for (std::int64_t k = 0; k < size; ++k) bits |= std::uint64_t{holds(first + k)} << k;
+    words[word].bits = bits;
   }
 };
 
@@ -158,12 +174,17 @@ class EntrySet {
   template <class Exec, class Predicate>
   static EntrySet where(const Exec& exec, std::int64_t entries, const Predicate& holds,
                         std::int64_t* room) {
-    using Vote = VoteOnEntries<Exec, Predicate>;
     EntrySet set;
     set.entries_ = entries;
     set.words_ = {std::shared_ptr<void>(std::shared_ptr<void>(), room), room_for(entries) / 2};
-    for_each_group("spalier::entry_set::vote", exec, entries / Vote::entries + 1,
-                   Vote{{}, holds, entries, set.words_.data()});
+    if constexpr (Lanes<Exec>::width == 1) {
+      for_each("spalier::entry_set::vote", exec, set.words_.size(),
+               FillWord<Predicate>{holds, entries, set.words_.data()});
+    } else {
+      using Vote = VoteOnEntries<Exec, Predicate>;
+      for_each_group("spalier::entry_set::vote", exec, entries / Vote::entries + 1,
+                     Vote{{}, holds, entries, set.words_.data()});
+    }
     set.size_ =
         scan("spalier::entry_set::count", exec, set.words_.size(), CountMembers{set.words_.data()});
     return set;
