@@ -2,6 +2,7 @@
 // entry's place is the number of its row's columns that are less than its own.
 #pragma once
 
+#include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/kernels/pattern/longest_row.hpp>
 #include <spalier/ops/factor/first_pattern.hpp>
 #include <spalier/ops/factor/tuning.hpp>
@@ -20,16 +21,6 @@ struct PlaceReorderedRows {
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& entries, bool is_final) const {
     if (is_final) offsets[row] = static_cast<Index>(entries);
     if (row < rows) entries += from[order[row] + 1] - from[order[row]];
-  }
-};
-
-template <class Index>
-struct RenameColumn {
-  const Index* ranks;
-  Index* columns;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t entry) const {
-    columns[entry] = ranks[columns[entry]];
   }
 };
 
@@ -60,7 +51,7 @@ SquarePattern<Index> reordered(const Exec& exec, const SquarePattern<Index>& a, 
   enqueue_scan("spalier::factor::reorder_rows", exec, a.rows() + 1,
                PlaceReorderedRows<Index>{a.offsets.data(), order, a.rows(), result.offsets.data()});
   for_each_light("spalier::factor::rename", exec, a.entries(),
-                 RenameColumn<Index>{ranks, a.columns.data()});
+                 RenameRow<Index>{ranks, a.columns.data()});
   walk_rows("spalier::factor::reorder", exec, a.csr(),
             PlaceReorderedColumn<Index>{a.offsets.data(), a.columns.data(), ranks,
                                         result.offsets.data(), result.columns.data()});
