@@ -1,6 +1,7 @@
 #include "driver/suite.hpp"
 
 #include "driver/generators.hpp"
+#include "driver/hierarchy.hpp"
 
 #include <spalier/io/entries.hpp>
 
@@ -164,6 +165,15 @@ std::vector<Problem> problem_set(const SuiteSettings& settings) {
   return problems;
 }
 
+std::vector<Problem> hierarchy_set(const SuiteSettings& settings) {
+  const std::vector<Problem> meshes = meshes_named("hierarchy", {"valve", "valve3"}, settings);
+  std::vector<Problem> problems = hierarchy_of(generated("7pt", settings.shrink ? 144 : 160), 1, 1);
+  // Elasticity has six rigid motions.
+  for (const auto& levels : {hierarchy_of(meshes[0], 1, 1), hierarchy_of(meshes[1], 3, 6)})
+    problems.insert(problems.end(), levels.begin(), levels.end());
+  return problems;
+}
+
 std::vector<Problem> set_named(const std::string& set, const SuiteSettings& settings) {
   if (set == "meshes") {
     return meshes_named(
@@ -171,6 +181,7 @@ std::vector<Problem> set_named(const std::string& set, const SuiteSettings& sett
         settings);
   }
   if (set == "problems") return problem_set(settings);
+  if (set == "hierarchy") return hierarchy_set(settings);
   std::vector<Problem> problems;
   const bool large = set == "suite" || set == "large";
   if (large || set == "generated") {

@@ -66,7 +66,8 @@ constexpr bool is_numeric_call() {
 
 }  // namespace detail
 
-/// Plans to_csr(exec, M) for a sparse M of any format, with any adaptors: typically COO that lists
+/// Plans to_csr(exec, M) for a sparse M of any format, with any adaptors but `symmetric` and
+/// `hermitian`, which would give a value two positions: typically COO that lists
 /// each element's contributions. Only M's pattern is read, and the plan keeps nothing of M. Index
 /// and Offset are as for to_csr. An entry of COO whose row or column is -1, in either base, is
 /// skipped, and its value counts for nothing.
@@ -74,10 +75,11 @@ constexpr bool is_numeric_call() {
 /// Throws as to_csr does. Waits.
 template <class Index = void, class Offset = void, class Exec, class M>
 auto assemble_symbolic(const Exec& exec, const M& matrix, const Options& options = {}) {
-  constexpr bool is_sparse = detail::is_matrix_for<Exec, detail::Unwrapped<M>>();
+  constexpr bool is_sparse =
+      detail::is_matrix_for<Exec, detail::Unwrapped<M>>() && !detail::is_mirrored<M>;
   static_assert(is_sparse,
                 "spalier::assemble_symbolic takes an execution space instance and a sparse matrix "
-                "in memory that it can access");
+                "in memory that it can access; assemble a triangle, and make the result symmetric");
   if constexpr (is_sparse) {
     if constexpr (detail::accepts_conversion<Exec, M, Index, Offset>()) {
       using Types = detail::ConversionCall<Exec, M, Index, Offset>;

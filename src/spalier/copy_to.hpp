@@ -21,11 +21,9 @@ auto copy_to(const Exec& exec, [[maybe_unused]] const Space& space, const M& A,
   static_assert(accepted,
                 "spalier::copy_to takes an execution space instance, a memory or execution space, "
                 "and a sparse matrix or vector");
-  if constexpr (accepted && std::is_same_v<M, Adapted<Plain>>) {
-    return detail::adapt(spalier::copy_to(exec, space, A.matrix(), options), detail::op_of(A));
-  } else if constexpr (accepted && detail::is_triangle<M>) {
-    return Triangle(spalier::copy_to(exec, space, A.whole(), options), A.has_lower(), A.has_upper(),
-                    A.diagonal());
+  if constexpr (accepted && !std::is_same_v<M, Plain>) {
+    return detail::with_adaptors_of(
+        A, [&](const Plain& plain) { return spalier::copy_to(exec, space, plain, options); });
   } else if constexpr (accepted) {
     using Memory = typename Space::memory_space;
     const detail::Call call("copy_to", options);

@@ -36,6 +36,12 @@ inline constexpr bool is_sparse_factor<PreparedMatrix<Value, Index, Exec>> = tru
 template <class M>
 inline constexpr bool is_sparse_factor<Adapted<M>> = is_sparse_factor<M>;
 
+template <class M>
+inline constexpr bool is_sparse_factor<Triangle<M>> = is_matrix<M>;
+
+template <class M>
+inline constexpr bool is_sparse_factor<Mirrored<M>> = is_matrix<M>;
+
 /// What a number can multiply.
 template <class E>
 inline constexpr bool is_scalable = is_sparse_factor<E>;
@@ -180,8 +186,8 @@ Destination<Exec, View> into(const Exec& exec, const View& y, const Options& opt
 template <class Exec, class Alpha, class Left, class Right>
 auto evaluate(const Exec& exec, const ProductExpression<Alpha, Left, Right>& product,
               const Options& options = {}) {
-  using First = detail::Stored<Left>;
-  using Second = detail::Stored<Right>;
+  using First = detail::Unwrapped<Left>;
+  using Second = detail::Unwrapped<Right>;
   using Dense = std::conditional_t<detail::is_view<First>, First, Second>;
   using Value =
       detail::SumOf<detail::ValueOf<First>, detail::ValueOf<Second>,

@@ -191,13 +191,14 @@ smooth::Recipe recipe_of(const Method& method) {
 
 /// Does all that `prepare` does for a method. A recipe may also name the ranks.
 template <class Precision, class Exec, class Matrix>
-auto prepare_smoother(const Exec& exec, const Matrix& A, const smooth::Recipe& recipe,
+auto prepare_smoother(const Exec& exec, const Matrix& A, smooth::Recipe recipe,
                       const Options& options) {
   if constexpr (accepts_prepare<Precision, Exec, Matrix>()) {
     using Source = ValueOf<Unwrapped<Matrix>>;
     using Value = OrElse<Precision, Source>;
     using Index = typename Unwrapped<Matrix>::index_type;
     using Handle = PreparedMatrix<Value, Index, Exec>;
+    recipe.mirror = adaptors_of(A).mirror;
     const auto state =
         PreparedSetup<smooth::Method<Exec, Value, SignedIndex<Index>>, Source>::prepare(
             exec, as_ref(stored(whole_of(A))), adaptors_of(A), {options, recipe});

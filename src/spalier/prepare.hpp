@@ -8,7 +8,8 @@
 namespace spalier {
 
 /// A copy of a matrix in whatever layout multiplies fastest, for `spmv` and `spmm`. `prepare` makes
-/// it. Changes to the source reach it only through `update_values`. It is move-only, and is used
+/// it. Changes to the source reach it only through `update_values`, unless it has
+/// Options::live_values. It is move-only, and is used
 /// through const references, by any number of host threads and instances at once. Like a View, it
 /// and its adaptors must be gone before Kokkos::finalize.
 template <class Value, class Index = int, class ExecSpace = Kokkos::DefaultExecutionSpace>
@@ -82,11 +83,14 @@ constexpr bool accepts_prepare() {
 
 /// A PreparedMatrix of A with its adaptors applied, built on `exec`; or a PreparedTriangle, if A is
 /// a triangle. prepare<float>(exec, A) stores the values in another precision. `options` fixes the
-/// back end, the algorithm, `reproducible` and `with_transpose` for every later call.
+/// back end, the algorithm, `reproducible` and `with_transpose` for every later call. With
+/// Options::live_values a PreparedMatrix shares A's values as a View would, and reads them in each
+/// product.
 ///
 /// Throws `invalid_pattern` as `validate` does, `overflow` if a finite value would not stay finite,
 /// `singular` for a triangle with a zero or missing pivot, `not_supported` if a forced vendor
-/// cannot take A, and `out_of_memory`. Waits; A may then be freed.
+/// cannot take A or live values would need another precision or a solve, and `out_of_memory`.
+/// Waits; A may then be freed.
 template <class Precision = void, class Exec, class Matrix>
 auto prepare(const Exec& exec, const Matrix& A, const Options& options = {}) {
   using Plain = detail::Unwrapped<Matrix>;
@@ -101,9 +105,14 @@ auto prepare(const Exec& exec, const Matrix& A, const Options& options = {}) {
           detail::PreparedSetup<detail::solve::Method<Exec, Value, Signed>, Source>::prepare(
               exec, a, detail::adaptors_of(A), options));
     } else {
-      return detail::HandleAccess::holding<PreparedMatrix<Value, Index, Exec>>(
+      const auto state =
           detail::PreparedSetup<detail::prepared::Method<Exec, Value, Signed>, Source>::prepare(
-              exec, a, detail::adaptors_of(A), options));
+              exec, a, detail::adaptors_of(A), options);
+      if (options.live_values) {
+        const auto& values = detail::stored(detail::whole_of(A)).values();
+        state->live_owner = std::make_shared<std::decay_t<decltype(values)>>(values);
+      }
+      return detail::HandleAccess::holding<PreparedMatrix<Value, Index, Exec>>(state);
     }
   }
 }

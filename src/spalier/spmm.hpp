@@ -3,28 +3,31 @@
 
 #include <spalier/ops/prepared/spmm.hpp>
 #include <spalier/ops/spmm/call.hpp>
+#include <spalier/ops/spmm/triangle_call.hpp>
 #include <spalier/prepare.hpp>
 
 namespace spalier {
 namespace detail {
 
 /// Stops compilation with one message, for the first argument whose type is wrong.
-template <class Exec, class Alpha, class Sparse, class Dense, class Beta, class Z, class C>
+template <class Exec, class Alpha, class Matrix, class Dense, class Beta, class Z, class C>
 constexpr bool accepts_spmm() {
-  constexpr bool factors = (is_sparse_batch_for<Exec, Sparse>() ||
-                            is_prepared_for<Exec, Sparse>)&&is_batch_for<Exec, Dense>();
+  using Sparse = Unwrapped<Matrix>;
+  constexpr bool sparse = reads_a_triangle<Matrix> ? is_matrix_for<Exec, Sparse>()
+                                                   : is_sparse_batch_for<Exec, Sparse>() ||
+                                                         is_prepared_for<Exec, Sparse>;
+  constexpr bool factors = sparse && is_batch_for<Exec, Dense>();
   constexpr bool result =
       is_batch_for<Exec, Z>() && is_output_for<Exec, C, max(view_rank<C>(), 2)>();
   if constexpr (!is_execution_space<Exec>) {
     static_assert(is_execution_space<Exec>,
                   "spalier::spmm: the first argument must be an execution space instance");
   } else if constexpr (!factors) {
-    static_assert(
-        factors,
-        "spalier::spmm: of A and B, one must be a sparse matrix (plain, batched or "
-        "prepared for the execution space) and the other a View of rank 2 or more, in "
-        "memory that the instance can access, with no adaptor but transposed, adjoint "
-        "or conjugated; for rank 1, call spmv, and for std::complex, write Kokkos::complex");
+    static_assert(factors,
+                  "spalier::spmm: of A and B, one must be a sparse matrix (plain, batched or "
+                  "prepared for the execution space) and the other a View of rank 2 or more, in "
+                  "memory that the instance can access; only a plain matrix may be a triangle; for "
+                  "rank 1, call spmv, and for std::complex, write Kokkos::complex");
   } else if constexpr (!result) {
     static_assert(result,
                   "spalier::spmm: Z and C must be Views of rank 2 or more and of a value type "
@@ -44,11 +47,13 @@ constexpr bool accepts_spmm() {
   return false;
 }
 
-template <class Exec, class Alpha, class Sparse, class Dense, class Beta, class Z, class C>
-void spmm_of(const Exec& exec, const Alpha& alpha, const Sparse& sparse, const Dense& dense,
+template <class Exec, class Alpha, class Matrix, class Dense, class Beta, class Z, class C>
+void spmm_of(const Exec& exec, const Alpha& alpha, const Matrix& matrix, const Dense& dense,
              const Beta& beta, const Z& z, const C& c, spmm::Factors factors,
              const Options& options) {
-  if constexpr (accepts_spmm<Exec, Alpha, Sparse, Dense, Beta, Z, C>()) {
+  if constexpr (accepts_spmm<Exec, Alpha, Matrix, Dense, Beta, Z, C>()) {
+    using Sparse = Unwrapped<Matrix>;
+    const Sparse& sparse = stored(whole_of(matrix));
     using Value = ValueOf<Sparse>;
     using Index = IndexOf<Sparse>;
     using Ops = spmm::SpmmOperandsFor<Value, typename Dense::non_const_value_type,
@@ -59,7 +64,10 @@ void spmm_of(const Exec& exec, const Alpha& alpha, const Sparse& sparse, const D
     const Ops ops{as_scalar<Sum>(call, "alpha", alpha), as_scalar<Sum>(call, "beta", beta),
                   as_dense_batch<const typename Ops::B>(call, factors.dense_letter(), dense),
                   as_dense_batch<const typename Ops::Z>(call, "Z", z), output};
-    if constexpr (is_prepared_for<Exec, Sparse>) {
+    if constexpr (reads_a_triangle<Matrix>) {
+      spmm::multiply_triangle(call, exec, as_ref(sparse), adaptors_of(matrix), factors, ops,
+                              options);
+    } else if constexpr (is_prepared_for<Exec, Sparse>) {
       prepared::PreparedSpmm<Exec, Value, Index, Ops>::run(
           call, exec, HandleAccess::state(call, sparse), factors, ops, options);
     } else {
@@ -76,7 +84,8 @@ void spmm_of(const Exec& exec, const Alpha& alpha, const Sparse& sparse, const D
 /// C = alpha A B + beta Z, in one pass. With alpha = -1 and beta = 1, C is the residual of Z.
 ///
 /// One of A and B is a matrix of any format, a BatchedCsrMatrix or a PreparedMatrix, and the other
-/// is a View; each as it is or transposed, adjoint or conjugated. The Views have any layout. Their
+/// is a View; each as it is or transposed, adjoint or conjugated. A format may also be a
+/// triangle, or `symmetric` or `hermitian` of one. The Views have any layout. Their
 /// dimensions before the last two are a batch, and each input has C's batch or is broadcast.
 /// Scalars and sums are as for `spmv`. If beta is 0, Z is not read; if alpha is 0, neither A nor B
 /// is. Z may be C; otherwise C shares no element with any input.
@@ -88,14 +97,12 @@ template <class Exec, class Alpha, class Left, class Right, class Beta, class Ad
           class = std::enable_if_t<detail::is_view<Result>>>
 void spmm(const Exec& exec, const Alpha& alpha, const Left& A, const Right& B, const Beta& beta,
           const Addend& Z, const Result& C, const Options& options = {}) {
-  using detail::op_of;
-  using detail::stored;
+  const detail::Op left = detail::adaptors_of(A).op;
+  const detail::Op right = detail::adaptors_of(B).op;
   if constexpr (detail::is_view<detail::Stored<Left>>) {
-    detail::spmm_of(exec, alpha, stored(B), stored(A), beta, Z, C, {op_of(B), op_of(A), true},
-                    options);
+    detail::spmm_of(exec, alpha, B, detail::stored(A), beta, Z, C, {right, left, true}, options);
   } else {
-    detail::spmm_of(exec, alpha, stored(A), stored(B), beta, Z, C, {op_of(A), op_of(B), false},
-                    options);
+    detail::spmm_of(exec, alpha, A, detail::stored(B), beta, Z, C, {left, right, false}, options);
   }
 }
 

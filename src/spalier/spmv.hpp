@@ -2,16 +2,18 @@
 #pragma once
 
 #include <spalier/ops/prepared/spmv.hpp>
-#include <spalier/ops/spmv/call.hpp>
+#include <spalier/ops/spmv/triangle_call.hpp>
 #include <spalier/prepare.hpp>
 
 namespace spalier {
 namespace detail {
 
 /// Stops compilation with one message, for the first argument whose type is wrong.
-template <class Exec, class Alpha, class M, class X, class Beta, class Z, class Y>
+template <class Exec, class Alpha, class Matrix, class X, class Beta, class Z, class Y>
 constexpr bool accepts_spmv() {
-  constexpr bool matrix = is_matrix_for<Exec, M>() || is_prepared_for<Exec, M>;
+  using M = Unwrapped<Matrix>;
+  constexpr bool matrix =
+      is_matrix_for<Exec, M>() || (is_prepared_for<Exec, M> && !reads_a_triangle<Matrix>);
   constexpr bool vectors =
       is_input_for<Exec, X>() && is_input_for<Exec, Z>() && is_output_for<Exec, Y>();
   constexpr bool has_columns = view_rank<X>() > 1 || view_rank<Z>() > 1 || view_rank<Y>() > 1;
@@ -21,8 +23,8 @@ constexpr bool accepts_spmv() {
   } else if constexpr (!matrix) {
     static_assert(matrix,
                   "spalier::spmv: A must be a matrix in memory that the instance can access, or "
-                  "one prepared for its "
-                  "execution space, with no adaptor but transposed, adjoint or conjugated");
+                  "one prepared for its execution space and with no adaptor but transposed, "
+                  "adjoint or conjugated");
   } else if constexpr (has_columns) {
     static_assert(!has_columns, "spalier::spmv takes Views of rank 1; for rank 2, call spmm");
   } else if constexpr (!vectors) {
@@ -48,21 +50,24 @@ constexpr bool accepts_spmv() {
 template <class Matrix, class Alpha, class X, class Beta, class Z, class Y>
 auto spmv_operands(const Call& call, const Alpha& alpha, const Matrix& A, const X& x,
                    const Beta& beta, const Z& z, const Y& y) {
-  using Ops = OperandsFor<ValueOf<Stored<Matrix>>, ValueOf<X>, ValueOf<Z>, ValueOf<Y>>;
+  using Ops = OperandsFor<ValueOf<Unwrapped<Matrix>>, ValueOf<X>, ValueOf<Z>, ValueOf<Y>>;
   const auto output = as_output(call, "y", y);
   return Ops{as_scalar<typename Ops::Sum>(call, "alpha", alpha),
              as_scalar<typename Ops::Sum>(call, "beta", beta),
              as_input(call, "x", x),
              as_input(call, "z", z),
              output,
-             op_of(A).conjugate};
+             adaptors_of(A).op.conjugate};
 }
 
 template <class Exec, class Matrix, class Ops>
 void run_spmv(const Call& call, const Exec& exec, const Matrix& A, const Ops& ops,
               const Options& options) {
-  using Plain = Stored<Matrix>;
-  if constexpr (is_matrix<Plain>) {
+  using Plain = Unwrapped<Matrix>;
+  if constexpr (reads_a_triangle<Matrix>) {
+    spmv::TriangleSpmv<Exec, ValueOf<Plain>, IndexOf<Plain>, Ops>::run(
+        call, exec, as_ref(stored(whole_of(A))), adaptors_of(A), ops, options);
+  } else if constexpr (is_matrix<Plain>) {
     spmv::PlainSpmv<Exec, kernel_format<Plain>, ValueOf<Plain>, IndexOf<Plain>, Ops>::run(
         call, exec, as_ref(stored(A)), op_of(A), ops, options);
   } else {
@@ -76,6 +81,7 @@ void run_spmv(const Call& call, const Exec& exec, const Matrix& A, const Ops& op
 /// y = alpha A x + beta z, in one pass. With alpha = -1 and beta = 1, y is the residual of z.
 ///
 /// A is a matrix of any format or a PreparedMatrix, as it is or transposed, adjoint or conjugated.
+/// Of a format, it may also be a triangle, or `symmetric` or `hermitian` of one.
 /// The vectors are rank-1 Views of any stride. The scalars are numbers, or rank-0 Views that are
 /// read when the kernel runs. Sums use the widest type among A and the vectors. If beta is 0, z is
 /// not read; if alpha is 0, neither A nor x is. z may be y; otherwise y shares no element with any
@@ -88,7 +94,7 @@ template <class Exec, class Alpha, class Matrix, class X, class Beta, class Z, c
           class = std::enable_if_t<detail::is_view<Y>>>
 void spmv(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, const Beta& beta,
           const Z& z, const Y& y, const Options& options = {}) {
-  if constexpr (detail::accepts_spmv<Exec, Alpha, detail::Stored<Matrix>, X, Beta, Z, Y>()) {
+  if constexpr (detail::accepts_spmv<Exec, Alpha, Matrix, X, Beta, Z, Y>()) {
     const detail::Call call("spmv", options);
     detail::run_spmv(call, exec, A, detail::spmv_operands(call, alpha, A, x, beta, z, y), options);
   }
@@ -116,7 +122,7 @@ template <class Exec, class Alpha, class Matrix, class X, class Beta, class W, c
           class Result>
 void spmv_dot(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, const Beta& beta,
               const W& w, const Y& y, const Result& result, const Options& options = {}) {
-  if constexpr (detail::accepts_spmv<Exec, Alpha, detail::Stored<Matrix>, X, Beta, Y, Y>()) {
+  if constexpr (detail::accepts_spmv<Exec, Alpha, Matrix, X, Beta, Y, Y>()) {
     constexpr bool accepted = [] {
       if constexpr (detail::is_input_for<Exec, W>()) {
         using Terms = detail::SumOf<detail::ValueOf<W>, detail::ValueOf<Y>>;

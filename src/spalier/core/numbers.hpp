@@ -126,6 +126,16 @@ KOKKOS_FORCEINLINE_FUNCTION T conjugate_if([[maybe_unused]] bool conjugate, cons
   }
 }
 
+/// The value without its imaginary part.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T real_part(const T& value) {
+  if constexpr (is_complex<T>) {
+    return value_cast<T>(value.real());
+  } else {
+    return value;
+  }
+}
+
 /// a times b in Sum's precision. A real factor stays real, which halves the work and keeps an
 /// infinity from meeting an imaginary zero.
 template <class Sum, class A, class B>

@@ -32,6 +32,8 @@ struct Options {
   bool with_transpose = false;
   /// The base of a matrix that the call builds.
   Base base = Base::zero;
+  /// For `prepare`: share the source's values, and read them in each product.
+  bool live_values = false;
 };
 
 }  // namespace spalier

@@ -34,6 +34,13 @@ class Workspace {
     return reinterpret_cast<T*>(kept_sums_.data());
   }
 
+  /// A fourth array like `scratch`, for live values that a layout needs in its own order.
+  template <class T, class Exec>
+  T* gathered_values(const Exec& exec, std::int64_t count) {
+    grow(exec, gathered_values_, count * static_cast<std::int64_t>(sizeof(T)));
+    return reinterpret_cast<T*>(gathered_values_.data());
+  }
+
   /// Memory that is all zeros, and that the kernel must leave so.
   template <class T, class Exec>
   T* zeroed(const Exec& exec, std::int64_t count) {
@@ -47,8 +54,8 @@ class Workspace {
   }
 
   std::int64_t bytes() const {
-    std::int64_t total = scratch_.bytes() + spare_.bytes() + kept_sums_.bytes() + zeroed_.bytes() +
-                         zeroed_sums_.bytes();
+    std::int64_t total = scratch_.bytes() + spare_.bytes() + kept_sums_.bytes() +
+                         gathered_values_.bytes() + zeroed_.bytes() + zeroed_sums_.bytes();
     for (const Array<unsigned char>& array : outgrown_) total += array.bytes();
     return total;
   }
@@ -75,6 +82,7 @@ class Workspace {
   Array<unsigned char> scratch_;
   Array<unsigned char> spare_;
   Array<unsigned char> kept_sums_;
+  Array<unsigned char> gathered_values_;
   Array<unsigned char> zeroed_;
   Array<unsigned char> zeroed_sums_;
   std::vector<Array<unsigned char>> outgrown_;

@@ -1,5 +1,5 @@
-// transposed, adjoint, conjugated, lower and upper: other readings of a matrix that move no data.
-// What they do is a run-time value, so nesting them in any order gives no new type.
+// transposed, adjoint, conjugated, lower, upper, symmetric and hermitian: other readings of a
+// matrix that move no data. What they do is a run-time value, so nesting them gives few new types.
 #pragma once
 
 #include <spalier/core/error.hpp>
@@ -98,6 +98,32 @@ class Adapted<Triangle<Matrix>> : public Triangle<Matrix> {
   Adapted(const Triangle<Matrix>& triangle) : Triangle<Matrix>(triangle) {}
 };
 
+/// The whole matrix that one triangle defines: what `symmetric` and `hermitian` return.
+template <class Matrix>
+class Mirrored {
+ public:
+  Mirrored(const Triangle<Matrix>& triangle, bool hermitian)
+      : triangle_(triangle), hermitian_(hermitian) {}
+
+  /// The entries that are read.
+  const Triangle<Matrix>& triangle() const { return triangle_; }
+  /// Whether the other triangle is conjugated, and the diagonal real.
+  bool is_hermitian() const { return hermitian_; }
+  std::int64_t rows() const { return triangle_.rows(); }
+  std::int64_t cols() const { return rows(); }
+
+ private:
+  Triangle<Matrix> triangle_;
+  bool hermitian_;
+};
+
+/// A mirrored matrix under the name that every adapted matrix has, as for a triangle.
+template <class Matrix>
+class Adapted<Mirrored<Matrix>> : public Mirrored<Matrix> {
+ public:
+  Adapted(const Mirrored<Matrix>& mirrored) : Mirrored<Matrix>(mirrored) {}
+};
+
 namespace detail {
 
 template <class M>
@@ -121,7 +147,11 @@ const M& stored(const M& matrix) {
 
 template <class M>
 const M& stored(const Adapted<M>& adapted) {
-  return adapted.matrix();
+  if constexpr (std::is_base_of_v<M, Adapted<M>>) {
+    return adapted;
+  } else {
+    return adapted.matrix();
+  }
 }
 
 template <class M>
@@ -133,11 +163,26 @@ inline constexpr bool is_triangle<Triangle<M>> = true;
 template <class M>
 inline constexpr bool is_triangle<Adapted<Triangle<M>>> = true;
 
+template <class M>
+inline constexpr bool is_mirrored = false;
+
+template <class M>
+inline constexpr bool is_mirrored<Mirrored<M>> = true;
+
+template <class M>
+inline constexpr bool is_mirrored<Adapted<Mirrored<M>>> = true;
+
+/// Whether only one triangle of the stored matrix counts.
+template <class M>
+inline constexpr bool reads_a_triangle = is_triangle<M> || is_mirrored<M>;
+
 /// The matrix from which a triangle is taken; any other stands for itself.
 template <class M>
 const auto& whole_of(const M& matrix) {
   if constexpr (is_triangle<M>) {
     return matrix.whole();
+  } else if constexpr (is_mirrored<M>) {
+    return matrix.triangle().whole();
   } else {
     return matrix;
   }
@@ -167,6 +212,8 @@ auto adapt(M&& matrix, Op op) {
     return Triangle(adapt(matrix.whole(), op),
                     op.transpose ? matrix.has_upper() : matrix.has_lower(),
                     op.transpose ? matrix.has_lower() : matrix.has_upper(), matrix.diagonal());
+  } else if constexpr (is_mirrored<Given>) {
+    return Mirrored(adapt(matrix.triangle(), op), matrix.is_hermitian());
   } else {
     return Adapted<Stored<Given>>(std::forward<M>(matrix), op);
   }
@@ -175,11 +222,42 @@ auto adapt(M&& matrix, Op op) {
 template <class M>
 auto triangle_of(M&& matrix, bool lower, Diagonal diagonal) {
   using Given = std::decay_t<M>;
-  if constexpr (is_triangle<Given>) {
+  if constexpr (is_mirrored<Given>) {
+    static_assert(!is_mirrored<Given>,
+                  "spalier: lower and upper take no symmetric or hermitian matrix; use its "
+                  "triangle(), or the transpose of that");
+    return matrix.triangle();
+  } else if constexpr (is_triangle<Given>) {
     return Triangle(matrix.whole(), lower && matrix.has_lower(), !lower && matrix.has_upper(),
                     diagonal == Diagonal::stored ? matrix.diagonal() : diagonal);
   } else {
     return Triangle<Stored<Given>>(adapt(std::forward<M>(matrix), {}), lower, !lower, diagonal);
+  }
+}
+
+template <class T>
+auto mirror(const T& triangle, bool hermitian) {
+  static_assert(is_triangle<T>,
+                "spalier: symmetric and hermitian take a triangle, as in symmetric(lower(A))");
+  if constexpr (is_triangle<T>) {
+    return Mirrored<Unwrapped<T>>(triangle, hermitian);
+  } else {
+    return triangle;
+  }
+}
+
+/// replace(the stored matrix of `model`), under the adaptors of `model`.
+template <class M, class Replace>
+auto with_adaptors_of(const M& model, const Replace& replace) {
+  if constexpr (is_mirrored<M>) {
+    return Mirrored(with_adaptors_of(model.triangle(), replace), model.is_hermitian());
+  } else if constexpr (is_triangle<M>) {
+    return Triangle(with_adaptors_of(model.whole(), replace), model.has_lower(), model.has_upper(),
+                    model.diagonal());
+  } else if constexpr (std::is_same_v<M, Stored<M>>) {
+    return replace(model);
+  } else {
+    return adapt(replace(model.matrix()), op_of(model));
   }
 }
 
@@ -218,6 +296,21 @@ auto lower(M&& matrix, Diagonal diagonal = Diagonal::stored) {
 template <class M>
 auto upper(M&& matrix, Diagonal diagonal = Diagonal::stored) {
   return detail::triangle_of(std::forward<M>(matrix), false, diagonal);
+}
+
+/// The symmetric matrix that has this triangle, as in symmetric(lower(A)). The rest of A is
+/// ignored. `prepare` keeps only half of its values where that is faster. It moves no data and does
+/// not wait.
+template <class T>
+auto symmetric(const T& triangle) {
+  return detail::mirror(triangle, /*hermitian=*/false);
+}
+
+/// The Hermitian matrix that has this triangle. The imaginary part of the diagonal is ignored. It
+/// is otherwise like `symmetric`.
+template <class T>
+auto hermitian(const T& triangle) {
+  return detail::mirror(triangle, /*hermitian=*/true);
 }
 
 }  // namespace spalier

@@ -34,12 +34,15 @@ struct HostOperand {
   }
 };
 
+/// A matrix under adaptors.
 template <class M>
-struct HostOperand<Adapted<M>> : HostOperand<M> {
+struct HostOperand<M, std::enable_if_t<!std::is_same_v<M, Unwrapped<M>>>>
+    : HostOperand<Unwrapped<M>> {
   template <class Use>
-  static decltype(auto) visit(const Adapted<M>& operand, const Use& use) {
-    return HostOperand<M>::visit(
-        operand.matrix(), [&](const auto& inner) { return use(adapt(inner, op_of(operand))); });
+  static decltype(auto) visit(const M& operand, const Use& use) {
+    return HostOperand<Unwrapped<M>>::visit(stored(whole_of(operand)), [&](const auto& inner) {
+      return use(with_adaptors_of(operand, [&](const auto& /*stored*/) { return inner; }));
+    });
   }
 };
 
@@ -115,7 +118,7 @@ class HostContext {
   auto multiply(const Sparse& A, const X& x, const Options& options = {}) {
     return with_operands(A, x, [&](const auto& a, const auto& input) {
       using Input = std::decay_t<decltype(input)>;
-      using Sum = detail::SumOf<detail::ValueOf<detail::Stored<std::decay_t<decltype(a)>>>,
+      using Sum = detail::SumOf<detail::ValueOf<detail::Unwrapped<std::decay_t<decltype(a)>>>,
                                 detail::ValueOf<detail::Stored<Input>>>;
       std::int64_t cols = 1;
       if constexpr (detail::view_rank<Input>() != 1) cols = detail::adapt(input, {}).cols();
@@ -168,7 +171,7 @@ class HostContext {
            const Options& options) {
     using Host = Kokkos::DefaultHostExecutionSpace;
     constexpr int rank = detail::view_rank<Y>() == 1 ? 1 : 2;
-    constexpr bool accepted = detail::is_matrix_for<Host, detail::Stored<Sparse>>() &&
+    constexpr bool accepted = detail::is_matrix_for<Host, detail::Unwrapped<Sparse>>() &&
                               detail::is_input_for<Host, detail::Stored<X>, rank>() &&
                               detail::is_output_for<Host, Y, rank>() && !detail::is_view<Alpha> &&
                               !detail::is_view<Beta>;
@@ -184,15 +187,15 @@ class HostContext {
     } else if constexpr (accepted) {
       const auto host_x = detail::as_vector_or_matrix(detail::stored(x));
       const auto host_y = detail::as_vector_or_matrix(y);
-      if (overlap(host_x.footprint(), host_y.footprint()) ||
-          detail::as_ref(detail::stored(a)).overlaps(host_y.footprint()))
+      const auto host_a = detail::as_ref(detail::stored(detail::whole_of(a)));
+      if (overlap(host_x.footprint(), host_y.footprint()) || host_a.overlaps(host_y.footprint()))
         detail::fail(ErrorCode::invalid_value,
                      "HostContext::multiply: y shares memory with an input");
-      detail::check_window_on_host(detail::as_ref(detail::stored(a)));
+      detail::check_window_on_host(host_a);
       buffers_.begin_call();
-      const auto device_a =
-          detail::adapt(detail::convert::copy_format<Memory>(exec_, detail::stored(a), buffers_),
-                        detail::op_of(a));
+      const auto device_a = detail::with_adaptors_of(a, [&](const auto& plain) {
+        return detail::convert::copy_format<Memory>(exec_, plain, buffers_);
+      });
       const auto device_x =
           detail::as_strided_view<rank, Memory>(buffers_.upload(exec_, host_x, true));
       const auto device_y = buffers_.upload(exec_, host_y, beta != Beta(0));

@@ -12,10 +12,10 @@ namespace spalier::detail {
 
 class EntryWriter {
  public:
-  /// Starts a general coordinate file with so many entries, or without that number an array. Each
+  /// Starts a coordinate file with so many entries, or without that number an array. Each
   /// value has `parts` numbers: none for a pattern, one if it is real, and two if it is complex.
   EntryWriter(const TextSink& sink, std::int64_t rows, std::int64_t cols,
-              std::optional<std::int64_t> entries, int parts);
+              std::optional<std::int64_t> entries, int parts, const char* symmetry = "general");
 
   /// Adds an entry of a coordinate file. The row and the column count from 0. part(k) gives the
   /// value's k-th number, a float or a double.

@@ -49,9 +49,7 @@ void HostEntries::each_entry(const Visit& visit) const {
   const std::int64_t size = min(a_.rows, a_.cols);
   each_stored([&](std::int64_t row, std::int64_t column, const unsigned char* value) {
     if (a_.adaptors.op.transpose != a_.is_flipped()) std::swap(row, column);
-    if (!triangle ||
-        (row < size && column >= triangle->first(row) && column < triangle->last(row, size)))
-      visit(row, column, value);
+    if (!triangle || triangle->has(row, column, size)) visit(row, column, value);
   });
   for (std::int64_t row = 0; a_.adaptors.has_unit_diagonal() && row < size; ++row)
     visit(row, row, nullptr);
@@ -65,10 +63,18 @@ void HostEntries::write_coordinates(const TextSink& sink, bool reversed) const {
   with_type_of(a_.kind, [&](auto type) {
     using T = decltype(type);
     const bool is_pattern = a_.values.data == nullptr && a_.nnz > 0;
-    EntryWriter writer(sink, rows, cols, count, is_pattern ? 0 : parts_in<T>);
+    const bool mirrors = a_.adaptors.mirrors();
+    const bool is_hermitian =
+        mirrors && a_.adaptors.mirror == Mirror::hermitian && is_complex<T> && !is_pattern;
+    EntryWriter writer(sink, rows, cols, count, is_pattern ? 0 : parts_in<T>,
+                       is_hermitian ? "hermitian"
+                       : mirrors    ? "symmetric"
+                                    : "general");
     each_entry([&](std::int64_t row, std::int64_t column, const unsigned char* address) {
-      const T value =
-          conjugate_if(a_.adaptors.op.conjugate && address != nullptr, stored_at<T>(address));
+      T value = conjugate_if(a_.adaptors.op.conjugate && address != nullptr, stored_at<T>(address));
+      if (is_hermitian)
+        value = row == column ? real_part(value) : conjugate_if(row < column, value);
+      if (mirrors && row < column) std::swap(row, column);
       writer.add(reversed ? rows - 1 - row : row, reversed ? cols - 1 - column : column,
                  [&](int part) { return part_of(value, part); });
     });

@@ -73,8 +73,8 @@ class HostEntries {
   /// zero.
   void each_entry(const Visit& visit) const;
 
-  /// Writes those entries as a coordinate file. With `reversed`, rows and columns count from the
-  /// end.
+  /// Writes those entries as a coordinate file; a triangle that is mirrored, as the lower one of a
+  /// symmetric or Hermitian file. With `reversed`, rows and columns count from the end.
   void write_coordinates(const TextSink& sink, bool reversed = false) const;
   /// Writes all of a dense matrix as an array file.
   void write_array(const TextSink& sink) const;

@@ -48,7 +48,8 @@ class PreparedHandle
   /// PreparedMatrix only if it narrows the values or adds up repeats, to check their range.
   ///
   /// Throws `invalid_size`, `invalid_pattern`, `overflow` or `singular` before it changes a value,
-  /// and `invalid_value` if the object is empty.
+  /// and `invalid_value` if the object is empty. With Options::live_values there is nothing to
+  /// update, and any other values than those that the object reads throw `invalid_value`.
   template <class Source>
   void update_values(const ExecSpace& exec, const Source& source, const Options& options = {}) {
     constexpr bool accepted = is_source_for<ExecSpace, Value, Index, Source>();

@@ -6,6 +6,7 @@
 //   Settings                  what `prepare` takes: Options, or a struct derived from it
 //   offers(settings)          the Operation whose algorithms `prepare` may name
 //   is_one_copy               whether a Copy holds the transpose too
+//   takes_live_values         whether a Copy can read the source's values in each call
 //   update_waits              whether an update from a View of values ends with a fence
 //   check(call, shape, adaptors, settings)
 //                             throws for what it cannot take whatever the arrays hold
@@ -46,14 +47,19 @@ struct PreparedState {
   SourceRecord source;
   bool with_transpose = false;
   bool reproducible = false;
-  /// The matrix, then its transpose if that is kept. Empty unless Method::needs_copies.
+  /// The matrix, then its transpose if that is kept and differs. Empty unless Method::needs_copies.
   std::vector<typename Method::Copy> copies = {};
   /// How SPALIER_LOG=bench names the matrix and its transpose.
   std::array<ReplayedMatrix, 2> replayed = {};
+  /// With Options::live_values, the caller's array, and a share in its ownership.
+  std::optional<StridedMatrix<const typename Method::Value>> live_values = {};
+  std::shared_ptr<void> live_owner = {};
 
   std::int64_t rows() const { return source.rows(); }
   std::int64_t cols() const { return source.cols(); }
-  const typename Method::Copy& copy_for(Op op) const { return copies[op.transpose ? 1 : 0]; }
+  const typename Method::Copy& copy_for(Op op) const {
+    return op.transpose ? copies.back() : copies.front();
+  }
 
   std::int64_t bytes() const;
   std::string describe() const;
@@ -102,9 +108,20 @@ auto PreparedSetup<Method, Source>::prepare(const Exec& exec, const Matrix& a,
   const Call call("prepare", options);
   check_columns(call, options);
   Method::check(call, a, adaptors, options);
+  constexpr bool keeps_precision = std::is_same_v<Source, typename Method::Value>;
+  if (options.live_values && !(Method::takes_live_values && keeps_precision)) {
+    call.fail(ErrorCode::not_supported, "Options::live_values ",
+              Method::takes_live_values
+                  ? "shares the source's values, so it keeps their type"
+                  : "serves products only; a triangle or a preconditioner needs its own values");
+  }
   const Request request = resolve(call, options, facts_of<Exec>(), Method::offers(options));
-  const SourceRecord source = SourceRecord::of(call, exec, a, adaptors);
+  SourceRecord source = SourceRecord::of(call, exec, a, adaptors);
+  if (!options.live_values) source.take_fingerprint(exec, a);
   auto state = build(call, exec, a, source, request, options);
+  if constexpr (keeps_precision) {
+    if (options.live_values) state->live_values = a.value_array();
+  }
   call.replay([&] {
     state->replayed[0] = Method::replayed(call, exec, a, request, adaptors);
     if (options.with_transpose)
@@ -120,9 +137,13 @@ auto PreparedSetup<Method, Source>::build(const Call& call, const Exec& exec, co
                                           const SourceRecord& source, const Request& request,
                                           const Settings& options) -> std::shared_ptr<State> {
   auto state = std::make_shared<State>(State{source, options.with_transpose, options.reproducible});
+  const Mirror mirror = source.adaptors.mirror;
+  const bool is_own_transpose =
+      mirror == Mirror::symmetric ||
+      (mirror == Mirror::hermitian && !is_complex<typename Method::Value>);
   for (const CopyOf which : {CopyOf::matrix, CopyOf::transpose}) {
-    const bool is_wanted =
-        which == CopyOf::matrix || (options.with_transpose && !Method::is_one_copy);
+    const bool is_wanted = which == CopyOf::matrix ||
+                           (options.with_transpose && !Method::is_one_copy && !is_own_transpose);
     if (is_wanted && Method::needs_copies(source))
       state->copies.emplace_back(call, exec, a, source, which, request, options);
   }
@@ -142,7 +163,18 @@ template <class Method, class Source>
 void PreparedSetup<Method, Source>::update(const Call& call, const Exec& exec, State& state,
                                            const StridedMatrix<const Source>& values) {
   const MatrixShape& stored = state.source.stored;
-  if constexpr (Method::is_one_copy) {
+  if (state.live_values) {
+    // A captured graph names the old array, so the object cannot move on to another.
+    if (stored.nnz > 0 &&
+        !(std::is_same_v<Source, typename Method::Value> &&
+          static_cast<const void*>(values.data) == state.live_values->data &&
+          (values.cols == 1 || values.col_stride == state.live_values->col_stride))) {
+      call.fail(
+          ErrorCode::invalid_value,
+          "the matrix was prepared with Options::live_values, and these are not the values that it "
+          "reads; copy them there, or prepare anew");
+    }
+  } else if constexpr (Method::is_one_copy) {
     state.copies[0].update(call, exec, values);
   } else if (!state.copies.empty()) {
     state.copies[0].check_values(call, exec, stored, values);

@@ -16,12 +16,24 @@ struct ReplayedMatrix {
   Op op = {};
   Algorithm algorithm = algorithms::automatic;
   int members = 1;
+  bool is_symmetric = false;  ///< whether the caller said so
 };
 
 template <class Exec, class Value, class Index>
 ReplayedMatrix replayed(const Call& call, const Exec& exec, const MatrixRef<Value, Index>& a,
                         const Request& request, Op op = {}, int members = 1) {
   return {save_matrix(call, exec, a, {}, a.value_array()), a, a.order, op, request.native, members};
+}
+
+/// The same for any adaptors. A triangle is saved as the matrix that it stands for.
+template <class Exec, class Value, class Index>
+ReplayedMatrix replayed_under(const Call& call, const Exec& exec, const MatrixRef<Value, Index>& a,
+                              const Request& request, const Adaptors& adaptors) {
+  if (!adaptors.triangle) return replayed(call, exec, a, request, adaptors.op);
+  ReplayedMatrix whole{save_matrix(call, exec, a, adaptors, a.value_array())};
+  whole.algorithm = request.native;
+  whole.is_symmetric = adaptors.mirrors();
+  return whole;
 }
 
 /// The dense operands of a call. Vectors have no columns.

@@ -13,8 +13,8 @@ std::string hexadecimal(std::uint64_t number) {
 
 /// Tells apart the matrices that the same index arrays can stand for.
 std::uint64_t mixed_with_op(std::uint64_t hash, const UntypedMatrix& a) {
-  const std::string op = join(a.describe_format(), a.adaptors.op.transpose ? "'" : "",
-                              a.adaptors.triangle ? a.adaptors.triangle->name() : "");
+  const std::string op =
+      join(a.describe_format(), a.adaptors.op.transpose ? "'" : "", a.adaptors.name(""));
   for (const char letter : op) hash = Findings::mix(static_cast<std::int64_t>(hash), letter);
   return hash;
 }
@@ -47,7 +47,7 @@ std::string save_once(const UntypedMatrix& a, const ReadBytes& read,
   if (error)
     fail(ErrorCode::bad_file, "SPALIER_LOG_DIR=", folder, ": cannot create: ", error.message());
   if (!arrays) arrays.emplace(a, read);
-  const bool is_upper = a.adaptors.triangle && a.adaptors.triangle->upper;
+  const bool is_upper = a.adaptors.triangle && a.adaptors.triangle->upper && !a.adaptors.mirrors();
   write_text(path, [&](const TextSink& sink) { arrays->write_coordinates(sink, is_upper); });
   return path;
 }

@@ -33,6 +33,12 @@ struct SourceRecord {
   std::int64_t rows() const { return adaptors.rows_of(stored); }
   std::int64_t cols() const { return adaptors.cols_of(stored); }
 
+  /// An upper bound on the entries under the adaptors.
+  std::int64_t most_entries() const {
+    return facts.entries * (adaptors.mirrors() ? 2 : 1) +
+           (adaptors.has_unit_diagonal() ? rows() : 0);
+  }
+
   /// Throws as check_same_pattern does unless `a` is stored like the recorded matrix. The message
   /// calls it `name`, and the holder of the record `made`. Returns the position of its first value.
   template <class Exec, class Index>

@@ -14,7 +14,10 @@ struct HostOperand<M, std::enable_if_t<is_eigen<M>>> {
   /// An expression is evaluated first.
   template <class Use>
   static decltype(auto) visit(const Type& operand, const Use& use) {
-    if constexpr (SparseReader<Type>::has_arrays) {
+    if constexpr (is_self_adjoint_view<Type>) {
+      return HostOperand<std::decay_t<decltype(operand.matrix())>>::visit(
+          operand.matrix(), [&](const auto& inner) { return use(as_self_adjoint<Type>(inner)); });
+    } else if constexpr (SparseReader<Type>::has_arrays) {
       const char* const function = "HostContext::multiply";
       const auto arrays = SparseReader<Type>::arrays(function, operand);
       // A view of a range that starts later would send all earlier entries to a GPU too.

@@ -71,6 +71,15 @@ auto copy_sparse(const char* function, const Sparse& a, Order order) {
   return in_order_of<const Value>(a, offsets, indices, values, order);
 }
 
+/// What a selfadjointView means for `matrix`, which stands for the one inside it.
+template <class View, class Matrix>
+auto as_self_adjoint(const Matrix& matrix) {
+  static_assert(int{View::Mode} == int{Eigen::Lower} || int{View::Mode} == int{Eigen::Upper},
+                "spalier: a selfadjointView must name one triangle, Lower or Upper");
+  return spalier::hermitian(
+      triangle_of(matrix, int{View::Mode} == int{Eigen::Lower}, Diagonal::stored));
+}
+
 }  // namespace detail
 
 /// A row-major matrix as a CsrMatrix, and a column-major one as a CscMatrix, with const values. It
@@ -81,7 +90,9 @@ auto copy_sparse(const char* function, const Sparse& a, Order order) {
 /// change later, is copied. A Ref, and an expression on anything but a Map, must have a name.
 /// Throws `invalid_value` for a view of an uncompressed matrix, null pointers, and misaligned
 /// complex values. Does not wait.
-template <class Sparse, std::enable_if_t<detail::is_eigen<Sparse>, int> = 0>
+template <class Sparse, std::enable_if_t<detail::is_eigen<Sparse> &&
+                                             !detail::is_self_adjoint_view<std::decay_t<Sparse>>,
+                                         int> = 0>
 auto as_matrix(Sparse&& A, Order order = Order::unknown) {
   using Type = detail::EigenType<Sparse>;
   constexpr bool is_temporary = !std::is_lvalue_reference_v<Sparse>;
@@ -99,6 +110,17 @@ auto as_matrix(Sparse&& A, Order order = Order::unknown) {
   } else if constexpr (has_arrays) {
     return detail::view_sparse<const typename Type::Scalar, Type>("as_matrix", A, order);
   }
+}
+
+/// K.selfadjointView<Eigen::Lower>() as hermitian(lower(as_matrix(K))), and likewise for Upper. The
+/// view must have a name, unless it is on a Map. Throws as the form above does. Does not wait.
+template <class View, std::enable_if_t<detail::is_self_adjoint_view<std::decay_t<View>>, int> = 0>
+auto as_matrix(View&& A, Order order = Order::unknown) {
+  static_assert(std::is_lvalue_reference_v<View> || detail::is_on_a_map<std::decay_t<View>>,
+                "spalier::as_matrix: an unnamed selfadjointView may refer to a temporary matrix; "
+                "write hermitian(lower(as_matrix(K))), or give K and the view a name");
+  return detail::as_self_adjoint<std::decay_t<View>>(
+      spalier::as_matrix(std::as_const(A).matrix(), order));
 }
 
 /// A CsrMatrix or CscMatrix on A's arrays whose values can be written, as by `sddmm`. A is as for

@@ -51,6 +51,16 @@ inline constexpr bool is_on_a_map<Eigen::Block<Nested, rows, cols, is_panel>> =
 template <class Scalar, class Nested>
 inline constexpr bool is_on_a_map<EigenConjugate<Scalar, Nested>> = is_on_a_map<EigenType<Nested>>;
 
+template <class Nested, unsigned mode>
+inline constexpr bool is_on_a_map<Eigen::SparseSelfAdjointView<Nested, mode>> =
+    is_on_a_map<EigenType<Nested>>;
+
+template <class M>
+inline constexpr bool is_self_adjoint_view = false;
+
+template <class Nested, unsigned mode>
+inline constexpr bool is_self_adjoint_view<Eigen::SparseSelfAdjointView<Nested, mode>> = true;
+
 template <class M>
 inline constexpr bool is_cheap_to_copy<M, std::enable_if_t<is_eigen<M>>> = false;
 

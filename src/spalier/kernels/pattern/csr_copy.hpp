@@ -46,9 +46,9 @@ class CsrCopy {
   /// Throws as check_range does for the values that `fill` would write.
   template <class Value, class Exec, class Source>
   void check_values(const Call& call, const Exec& exec, const MatrixShape& stored,
-                    const ValueSource<Source>& source, std::int64_t unit_origin = -1) const {
-    check_range(call, exec, MergedValues<Value, Source>{source, first_repeats(), unit_origin},
-                value_count(), stored, terms_);
+                    const ValueSource<Source>& source) const {
+    check_range(call, exec, MergedValues<Value, Source>{source, first_repeats()}, value_count(),
+                stored, terms_);
   }
 
   /// Keeps only what refilling the values needs. No kernel may still be reading the pattern.
@@ -65,9 +65,8 @@ class CsrCopy {
   }
 
   template <class Exec, class Value, class Source>
-  void fill(const Exec& exec, const ValueSource<Source>& source, Value* values,
-            std::int64_t unit_origin = -1) const {
-    sum_repeats(exec, source, first_repeats(), value_count(), values, unit_origin);
+  void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
+    sum_repeats(exec, source, first_repeats(), value_count(), values);
   }
 
  private:

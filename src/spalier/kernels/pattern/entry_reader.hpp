@@ -17,18 +17,21 @@ struct Entry {
   KOKKOS_FORCEINLINE_FUNCTION bool exists() const { return position >= 0; }
 };
 
+/// The lanes of a CPU's thread.
+using OneLane = Lanes<void>;
+
 /// Reads the arrays as they are: CSC gives its transpose. ELL is read row by row.
 template <class Index>
 class EntryReader {
  public:
-  /// `a` must have entries.
+  /// Without entries, only count() may be called.
   EntryReader(const PatternRef<Index>& a, BatchSteps steps)
       : format_(a.format),
         count_(a.nnz),
         lines_(a.compressed()),
         block_(a.block),
         row_indices_(a.row_indices),
-        slots_(a.format == Format::ell ? static_cast<int>(a.ell().width) : 1),
+        slots_(a.format == Format::ell && a.nnz > 0 ? static_cast<int>(a.ell().width) : 1),
         index_stride_(a.index_stride),
         value_stride_(a.value_stride),
         steps_(steps) {}
@@ -81,6 +84,23 @@ class EntryReader {
     return {inside ? entry.position : -1, entry.row, entry.column};
   }
 
+  /// For a CPU's thread: calls visit(position, row, column) on the first member's entries among the
+  /// items [first, last), which lie in its window.
+  template <class Visit>
+  void each(std::int64_t first, std::int64_t last, const Visit& visit) const {
+    if (first >= last) return;
+    std::int64_t line = line_of<OneLane>(0, first);
+    const bool is_compressed = format_ == Format::csr || format_ == Format::csc;
+    for (const CsrPattern<Index> a = lines_; is_compressed && first < last; ++line) {
+      for (const std::int64_t end = min(a.offsets[line + 1], last); first < end; ++first)
+        visit(first, static_cast<Index>(line), a.column(first));
+    }
+    for (; first < last; ++first) {
+      const Entry<Index> entry = read<OneLane>(0, first, last, line);
+      if (entry.exists()) visit(entry.position, entry.row, entry.column);
+    }
+  }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION bool has_offsets() const {
     return format_ != Format::coo && format_ != Format::ell;
@@ -130,8 +150,5 @@ class EntryReader {
   std::int64_t value_stride_;
   BatchSteps steps_;
 };
-
-/// The lanes of a CPU's thread.
-using OneLane = Lanes<void>;
 
 }  // namespace spalier::detail

@@ -6,11 +6,10 @@
 #include <spalier/kernels/check/facts.hpp>
 #include <spalier/kernels/pattern/cpu_transpose.hpp>
 #include <spalier/kernels/pattern/each_entry.hpp>
+#include <spalier/kernels/pattern/mirror.hpp>
 #include <spalier/kernels/pattern/triangle.hpp>
 #include <spalier/kernels/sort/entries.hpp>
 #include <spalier/portable/scan.hpp>
-
-#include <optional>
 
 namespace spalier::detail {
 
@@ -106,11 +105,13 @@ struct EntryLister {
   static MappedCsr<Index> list(const Exec& exec, const PatternRef<Index>& a,
                                const PatternFacts& facts, ListRequest request);
 
-  /// Lists a checked matrix, or a triangle of it, with each row in order. It may have no entries.
-  /// The entries of a unit diagonal get the origin a.nnz.
+  /// Lists a checked matrix under its adaptors, with each row in order. It may have no entries.
   static MappedCsr<Index> list_in_order(const Exec& exec, const PatternRef<Index>& a,
-                                        const PatternFacts& facts, bool transposed,
-                                        const std::optional<Selection>& triangle);
+                                        const PatternFacts& facts, const Adaptors& adaptors);
+
+  /// Completes a square triangle whose rows are in order, as `adaptors` say. Waits.
+  static MappedCsr<Index> mirror(const Exec& exec, const MappedCsr<Index>& triangle,
+                                 const Adaptors& adaptors, OriginCodes codes);
 
   /// Lists the arrays as they are: CSC gives its transpose. COO must be sorted.
   static MappedCsr<Index> as_stored(const Exec& exec, const PatternRef<Index>& a,
@@ -153,15 +154,30 @@ MappedCsr<Index> EntryLister<Exec, Index>::list(const Exec& exec, const PatternR
 template <class Exec, class Index>
 MappedCsr<Index> EntryLister<Exec, Index>::list_in_order(const Exec& exec,
                                                          const PatternRef<Index>& a,
-                                                         const PatternFacts& facts, bool transposed,
-                                                         const std::optional<Selection>& triangle) {
+                                                         const PatternFacts& facts,
+                                                         const Adaptors& adaptors) {
+  const bool transposed = adaptors.op.transpose;
   const MappedCsr<Index> whole =
       facts.entries > 0
           ? list(exec, a, facts, {transposed, /*in_order=*/true})
           : MappedCsr<Index>{{transposed ? a.cols : a.rows, transposed ? a.rows : a.cols, 0, {}}};
+  if (!adaptors.triangle) return whole;
   const std::int64_t size = min(a.rows, a.cols);
-  return triangle ? select_triangle(exec, whole, *triangle, a.nnz, NamedRows<Index>{size, size})
-                  : whole;
+  const MappedCsr<Index> triangle =
+      select_triangle(exec, whole, *adaptors.triangle, a.nnz, NamedRows<Index>{size, size});
+  return adaptors.mirrors() ? mirror(exec, triangle, adaptors, {a.nnz}) : triangle;
+}
+
+template <class Exec, class Index>
+MappedCsr<Index> EntryLister<Exec, Index>::mirror(const Exec& exec,
+                                                  const MappedCsr<Index>& triangle,
+                                                  const Adaptors& adaptors, OriginCodes codes) {
+  const CsrPattern<Index>& a = triangle.pattern;
+  if (a.nnz == 0) return triangle;
+  return join_triangles(exec, triangle,
+                        list(exec, as_pattern_ref(a), {/*hash=*/0, triangle.sorted, a.nnz},
+                             {/*transposed=*/true, /*in_order=*/true}),
+                        adaptors, codes);
 }
 
 template <class Exec, class Index>

@@ -2,15 +2,39 @@
 #pragma once
 
 #include <spalier/formats/matrix_ref.hpp>
+#include <spalier/formats/selection.hpp>
 
 namespace spalier::detail {
 
+/// An entry's *origin* is the position of its value among the source's. The numbers past those
+/// stand for values that the source does not store as they are.
+struct OriginCodes {
+  std::int64_t slots;  ///< the number of the source's values
+
+  /// The 1 of a unit diagonal.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t unit() const { return slots; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t conjugate_of(std::int64_t origin) const {
+    return origin + (slots + 1);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t real_part_of(std::int64_t origin) const {
+    return origin + 2 * (slots + 1);
+  }
+  /// The origin from which one of those two was made.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t plain(std::int64_t origin) const {
+    return origin - (origin >= real_part_of(0)   ? real_part_of(0)
+                     : origin >= conjugate_of(0) ? conjugate_of(0)
+                                                 : 0);
+  }
+  std::int64_t largest(Mirror mirror) const {
+    return mirror == Mirror::hermitian ? real_part_of(unit()) : unit();
+  }
+};
+
 template <class Index>
 struct MappedCsr {
-  CsrPattern<Index> pattern;  ///< points into `offsets` and `indices`, or into the source
-  bool sorted = true;         ///< each row rises strictly
-  PositionArray origins =
-      {};  ///< each entry's position among the source's values; empty if it is its own
+  CsrPattern<Index> pattern;   ///< points into `offsets` and `indices`, or into the source
+  bool sorted = true;          ///< each row rises strictly
+  PositionArray origins = {};  ///< empty if each entry's is its own position
   PositionArray offsets = {};
   Array<Index> indices = {};
 
@@ -37,13 +61,25 @@ struct ValueSource {
       : values(array.data),
         run(array.rows),
         gap(array.cols > 1 ? array.col_stride - array.rows : 0),
+        codes{array.rows * array.cols},
         origins(entry_origins),
         conjugate(conjugated) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Source operator[](std::int64_t entry) const {
-    std::int64_t position = origins.or_itself(entry);
+    const std::int64_t origin = origins.or_itself(entry);
+    return origin < codes.slots ? stored(origin) : derived(origin);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Source stored(std::int64_t position) const {
     if (gap != 0) position += position / run * gap;
     return conjugate_if(conjugate, values[position]);
+  }
+
+  /// The value of an origin past the stored ones.
+  KOKKOS_INLINE_FUNCTION Source derived(std::int64_t origin) const {
+    if (codes.plain(origin) == codes.unit()) return value_cast<Source>(1.0F);
+    const Source value = stored(codes.plain(origin));
+    return origin < codes.real_part_of(0) ? conjugate_if(true, value) : real_part(value);
   }
 
   /// Whether entry k is simply values[k].
@@ -54,6 +90,7 @@ struct ValueSource {
   const Source* values;
   std::int64_t run;  ///< values that are adjacent, after which `gap` elements are skipped
   std::int64_t gap;
+  OriginCodes codes;
   Positions origins;
   bool conjugate;
 };

@@ -49,7 +49,8 @@ struct FindOverflow {
       for (std::int64_t k = begin; overflows && k < end; ++k)
         overflows = is_finite(part_of(values.term(k), part));
       if (overflows)
-        first = min(first, 2 * values.source.origins.or_itself(begin) + (end - begin > 1 ? 1 : 0));
+        first = min(first, 2 * values.source.codes.plain(values.source.origins.or_itself(begin)) +
+                               (end - begin > 1 ? 1 : 0));
     }
   }
 };

@@ -44,6 +44,8 @@ class OccupiedRows {
   static Array<Index> distinct(const Exec& exec, IndexList<Index> list, std::int64_t size);
 
  private:
+  void mirror(const Exec& exec, const Adaptors& adaptors, OriginCodes codes);
+
   MappedCsr<Index> mapped_;
   Array<Index> rows_;
 };
@@ -67,7 +69,10 @@ OccupiedRows<Exec, Index>::OccupiedRows(const Exec& exec, const PatternRef<Index
   }
   if (transposed) coo = coo.transposed();
 
-  const auto keys = allocate<Index>("spalier::occupied::keys", exec, count + wanted.count);
+  // The mirror of an entry lies in the row that has the number of its column.
+  const std::int64_t mirrored = adaptors.mirrors() ? count : 0;
+  const auto keys =
+      allocate<Index>("spalier::occupied::keys", exec, count + wanted.count + mirrored);
   const auto copy_keys = [&](IndexList<Index> list, Index* to) {
     copy_columns(exec,
                  CsrPattern<Index>{
@@ -76,7 +81,9 @@ OccupiedRows<Exec, Index>::OccupiedRows(const Exec& exec, const PatternRef<Index
   };
   copy_keys({coo.row_indices, count, coo.base}, keys.data());
   copy_keys(wanted, keys.data() + count);
-  rows_ = distinct(exec, {keys.data(), keys.size()}, coo.rows);
+  copy_keys({coo.col_indices, mirrored, coo.base}, keys.data() + count + wanted.count);
+  rows_ =
+      distinct(exec, {keys.data(), keys.size()}, mirrored > 0 ? max(coo.rows, coo.cols) : coo.rows);
   mapped_.pattern = {rows_.size(), coo.cols, 0, {}};
 
   if (count > 0) {
@@ -99,6 +106,21 @@ OccupiedRows<Exec, Index>::OccupiedRows(const Exec& exec, const PatternRef<Index
     mapped_ = select_triangle(exec, mapped_, *adaptors.triangle, a.nnz,
                               NamedRows<Index>{rows_.size(), min(a.rows, a.cols), rows_.data()});
   }
+  if (mirrored > 0) mirror(exec, adaptors, {a.nnz});
+}
+
+template <class Exec, class Index>
+void OccupiedRows<Exec, Index>::mirror(const Exec& exec, const Adaptors& adaptors,
+                                       OriginCodes codes) {
+  // With the columns numbered like the listed rows, the triangle is a small square one.
+  const std::int64_t size = mapped_.pattern.cols;
+  rank_among(exec, rows_, mapped_.indices.data(), mapped_.pattern.nnz, 0, mapped_.indices.data());
+  mapped_.pattern.cols = rows_.size();
+  mapped_ = EntryLister<Exec, Index>::mirror(exec, mapped_, adaptors, codes);
+  for_each("spalier::occupied::name", exec, mapped_.pattern.nnz,
+           NameRanks<Index>{rows_.data(), mapped_.indices.data()});
+  mapped_.pattern.cols = size;
+  fence(exec, "spalier::occupied");
 }
 
 template <class Exec, class Index>

@@ -21,6 +21,15 @@ struct RankAmong {
   }
 };
 
+/// Undoes RankAmong, for ranks that count from 0.
+template <class Index>
+struct NameRanks {
+  const Index* names;
+  Index* ranks;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const { ranks[k] = names[ranks[k]]; }
+};
+
 /// Writes the place of each index in `names`. `names` counts from 0, and has every index. The ranks
 /// get the base of the indices, and may overwrite them.
 template <class Exec, class Index>

@@ -21,10 +21,9 @@ class SortedRows {
   template <class Exec>
   SortedRows(const Exec& exec, const PatternRef<Index>& a, const PatternFacts& facts,
              const Adaptors& adaptors, bool must_copy = false)
-      : stored_(a), unit_origin_(adaptors.has_unit_diagonal() ? a.nnz : -1) {
+      : stored_(a) {
     if (must_copy || !suits(a, facts, adaptors))
-      copy(exec, EntryLister<Exec, Index>::list_in_order(exec, a, facts, adaptors.op.transpose,
-                                                         adaptors.triangle));
+      copy(exec, EntryLister<Exec, Index>::list_in_order(exec, a, facts, adaptors));
   }
 
   /// Copies `mapped`, which lists `a` in order and has no unit diagonal. Waits.
@@ -55,9 +54,7 @@ class SortedRows {
   template <class Value, class Source>
   MergedValues<Value, Source> values(const StridedMatrix<const Source>& array,
                                      bool conjugate) const {
-    return {{array, origins_.reader(), conjugate},
-            copy_ ? copy_->first_repeats() : Positions{},
-            unit_origin_};
+    return {{array, origins_.reader(), conjugate}, copy_ ? copy_->first_repeats() : Positions{}};
   }
 
   /// Writes the value of each of the pattern's `count` entries. Throws as check_range does.
@@ -66,7 +63,7 @@ class SortedRows {
               bool conjugate, std::int64_t count, Value* to) const {
     const MergedValues<Value, Source> from = values<Value>(array, conjugate);
     check_range(call, exec, from, count, stored_, copy_ ? copy_->terms() : count);
-    sum_repeats(exec, from.source, from.first_repeats, count, to, unit_origin_);
+    sum_repeats(exec, from.source, from.first_repeats, count, to);
   }
 
   std::int64_t bytes() const { return origins_.bytes() + (copy_ ? copy_->bytes() : 0); }
@@ -79,7 +76,6 @@ class SortedRows {
   }
 
   MatrixShape stored_;
-  std::int64_t unit_origin_ = -1;
   std::optional<CsrCopy<Index>> copy_;
   PositionArray origins_;
 };

@@ -11,13 +11,9 @@ struct MergedValues {
   using Sum = SumOf<Value, Source>;
 
   ValueSource<Source> source;
-  Positions first_repeats;   ///< empty if there are no repeats
-  std::int64_t unit_origin;  ///< the origin that stands for a 1, or -1
+  Positions first_repeats;  ///< empty if there are no repeats
 
-  KOKKOS_FORCEINLINE_FUNCTION Sum term(std::int64_t k) const {
-    return unit_origin >= 0 && source.origins[k] == unit_origin ? Sum(1)
-                                                                : value_cast<Sum>(source[k]);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION Sum term(std::int64_t k) const { return value_cast<Sum>(source[k]); }
 
   KOKKOS_FORCEINLINE_FUNCTION Sum unrounded(std::int64_t entry) const {
     std::int64_t k = first_repeats.or_itself(entry);
@@ -52,7 +48,7 @@ struct CastValues {
 /// Writes `count` merged values. Without origins or repeats, the target may be the source.
 template <class Exec, class Value, class Source>
 void sum_repeats(const Exec& exec, const ValueSource<Source>& source, Positions first_repeats,
-                 std::int64_t count, Value* values, std::int64_t unit_origin = -1) {
+                 std::int64_t count, Value* values) {
   if (first_repeats.empty() && source.is_as_stored()) {
     if constexpr (std::is_same_v<Value, Source>) {
       return copy_elements(exec, source.values, values, count);
@@ -64,14 +60,13 @@ void sum_repeats(const Exec& exec, const ValueSource<Source>& source, Positions 
   if constexpr (is_cpu<Exec>) {
     const Positions& origins = source.origins;
     if (!first_repeats.empty() && !first_repeats.wide && !origins.empty() && !origins.wide &&
-        source.gap == 0 && unit_origin < 0) {
-      return cpu_sum_repeats(exec, source.values, source.conjugate,
-                             static_cast<const std::uint32_t*>(origins.data),
-                             static_cast<const std::uint32_t*>(first_repeats.data), count, values);
+        source.gap == 0) {
+      return cpu_sum_repeats(exec, source, static_cast<const std::uint32_t*>(first_repeats.data),
+                             count, values);
     }
   }
   for_each("spalier::values::sum_repeats", exec, count,
-           SumRepeats<Value, Source>{{source, first_repeats, unit_origin}, values});
+           SumRepeats<Value, Source>{{source, first_repeats}, values});
 }
 
 }  // namespace spalier::detail

@@ -8,8 +8,16 @@
 
 #include <spalier/kernels/rows/dotted.hpp>
 #include <spalier/kernels/rows/tuning.hpp>
+#include <spalier/kernels/rows/two_columns.hpp>
 
 namespace spalier::detail {
+
+/// A kernel whose groups are brief and never meet may say `using TakesTurns = void`. One group then
+/// does the work of several, so that adding up a dot product costs it less.
+template <class Kernel, class = void>
+inline constexpr bool takes_turns = false;
+template <class Kernel>
+inline constexpr bool takes_turns<Kernel, typename Kernel::TakesTurns> = true;
 
 /// The epilogue of one lane.
 template <class Ops>
@@ -58,12 +66,23 @@ struct WithDot : Kernel {
 
   GridSum<Exec, Dot> grid;
   Dot* joined;
-  Dot* of_groups;  ///< null if there is no second launch
+  Dot* of_groups;      ///< null if there is no second launch
+  std::int64_t count;  ///< the kernel's own groups, of which each one here takes `turns`
+  int turns;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch = nullptr) const {
     const int ticket = of_groups == nullptr ? grid.draw(group) : 0;
     const LaneDot<Ops> out{this->ops, joined};
-    this->multiply_rows(out, group, scratch);
+    if constexpr (takes_turns<Kernel>) {
+      // A team keeps neighbouring rows in each turn.
+      constexpr int team = groups_per_team<Exec, Kernel>;
+      std::int64_t next = group / team * team * turns + group % team;
+      SPALIER_NO_UNROLL
+      for (int turn = 0; turn < turns && next < count; ++turn, next += team)
+        this->multiply_rows(out, next, scratch);
+    } else {
+      this->multiply_rows(out, group, scratch);
+    }
     if (of_groups != nullptr) {
       const Dot sum = L::sum(out.sum);
       if (L::id() == 0) of_groups[group] = sum;
@@ -94,16 +113,25 @@ void launch_product(const char* label, const Exec& exec, std::int64_t groups,
   using Ops = decltype(Kernel::ops);
   if constexpr (Ops::reduces) {
     using Dot = typename Ops::Dot;
-    const bool is_one_launch = chunks == 0 && groups <= row_tuning::most_groups_summed_in_launch;
+    constexpr std::int64_t most_groups = row_tuning::most_groups_summed_in_launch;
+    const bool is_one_launch = chunks == 0 && groups <= most_groups;
+    const std::int64_t count = groups;
+    const auto turns = static_cast<int>(
+        takes_turns<Kernel> ? min<std::int64_t>(count / most_groups, row_tuning::most_dot_turns)
+                            : 0);
+    if (turns > 1) groups = round_up(divide_up(count, turns), groups_per_team<Exec, Kernel>);
     const std::int64_t slots = is_one_launch ? 0 : chunks + groups;
     const std::int64_t before = round_up(slots * std::int64_t{sizeof(Dot)}, 128);
     unsigned char* const memory =
         grid_memory<Dot>(exec, workspace, is_one_launch ? groups : 0, before);
     auto* const joined = reinterpret_cast<Dot*>(memory);
-    for_each_group(
-        label, exec, groups,
-        WithDot<Exec, Kernel, Ops>{
-            kernel, {memory + before, groups}, joined, is_one_launch ? nullptr : joined + chunks});
+    for_each_group(label, exec, groups,
+                   WithDot<Exec, Kernel, Ops>{kernel,
+                                              {memory + before, groups},
+                                              joined,
+                                              is_one_launch ? nullptr : joined + chunks,
+                                              count,
+                                              max(turns, 1)});
     if (is_one_launch) return;
     using Join = SumTerms<Exec, Dot, typename Ops::Result, TakeTerms<Dot>>;
     const std::int64_t few = Join::groups_for(slots);
@@ -111,6 +139,30 @@ void launch_product(const char* label, const Exec& exec, std::int64_t groups,
                    Join{{}, {joined}, slots, few, {memory + before, few}, kernel.ops.dot});
   } else {
     for_each_group(label, exec, groups, kernel);
+  }
+}
+
+template <class Ops>
+struct FinishRows {
+  Ops ops;
+  const typename Ops::Sum* sums;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row) const { ops.store(row, sums[row]); }
+};
+
+/// Gives any epilogue to a kernel that only stores its sums, through a second pass over the
+/// vectors. multiply(operands) launches it.
+template <class Exec, class Ops, class Multiply>
+void with_epilogue_apart(const Exec& exec, const Ops& ops, [[maybe_unused]] std::int64_t rows,
+                         Workspace& workspace, const Multiply& multiply) {
+  if constexpr (Ops::has_scalars || is_two_columns<Ops>) {
+    multiply(product_of(ops));
+    reduce_output(exec, ops, workspace);
+  } else {
+    using Sum = typename Ops::Sum;
+    Sum* const sums = workspace.kept_sums<Sum>(exec, rows);
+    multiply(OperandsFor<Sum, Sum>{{Sum(1)}, {Sum(0)}, ops.x, {sums, rows}, {sums, rows}});
+    for_each_light("spalier::spmv::finish_rows", exec, rows, FinishRows<Ops>{ops, sums});
   }
 }
 

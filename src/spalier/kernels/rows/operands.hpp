@@ -1,9 +1,10 @@
 // The dense operands of y = alpha A x + beta z, which all SpMV kernels share.
 //
 // They are also the kernels' *epilogue*, which is what becomes of a row's sum. The kernels that
-// gather whole rows take any epilogue, such as relaxation.hpp and dotted.hpp. It has:
+// gather whole rows take any epilogue, such as relaxation.hpp, dotted.hpp and two_columns.hpp. It
+// has:
 //
-//   Sum, X, x, conjugate      what the product reads
+//   Sum, X, x, conjugate      what the product reads; x through reader_of
 //   store(row, sum)           called once for each row, also an empty one, with its whole sum
 //   prefetch(row)             a hint that store will follow for that row
 //   only_scales<L>(group, groups)

@@ -16,5 +16,8 @@ inline constexpr int plain_rounds_per_group = 3;
 inline constexpr int plain_rounds_per_piece = 8;
 /// With more lane groups than this, a dot product's tickets cost more than a second launch.
 inline constexpr int most_groups_summed_in_launch = 8192;
+/// The most turns that a lane group takes in a product with a dot. More leave fewer sums to add,
+/// and balance worse.
+inline constexpr int most_dot_turns = 4;
 
 }  // namespace spalier::detail::row_tuning

@@ -25,4 +25,11 @@ class VectorReader {
   const char* origin_;
 };
 
+/// The reader of an epilogue's x.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION VectorReader<T> reader_of(const Strided<const T>& x,
+                                                      std::int64_t origin = 0) {
+  return {x, origin};
+}
+
 }  // namespace spalier::detail

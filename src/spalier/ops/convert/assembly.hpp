@@ -48,9 +48,7 @@ struct Assembly {
     if (!c.is_same_as(result))
       values += map.result.check_same(call, exec, c, "the plan", "C", Slots::any);
     const MergedValues<Value, Source> merged{
-        {a.value_array(), map.origins.reader(), adaptors.op.conjugate},
-        map.first_repeats.reader(),
-        adaptors.has_unit_diagonal() ? a.nnz : -1};
+        {a.value_array(), map.origins.reader(), adaptors.op.conjugate}, map.first_repeats.reader()};
     check_range(call, exec, merged, result.nnz, a,
                 a.format == Format::coo ? a.nnz : map.source.facts.entries);
     replay(call, exec, a);
@@ -58,7 +56,7 @@ struct Assembly {
       return join(a.describe(adaptors.op), "; into ", c.nnz, " entries; on ", Exec::name(),
                   ": native");
     });
-    sum_repeats(exec, merged.source, merged.first_repeats, result.nnz, values, merged.unit_origin);
+    sum_repeats(exec, merged.source, merged.first_repeats, result.nnz, values);
     fence(exec, "spalier::assemble_numeric");
   }
 

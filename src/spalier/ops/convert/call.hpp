@@ -27,10 +27,9 @@ struct ConversionSource {
   }
 
   std::string describe() const {
-    return join(adaptors.triangle ? "a triangle of " : "",
-                is_dense ? join(adaptors.op.name(), " with A dense ", dense.rows, " x ", dense.cols,
-                                " of ", name_of(kind_of<Value>))
-                         : sparse.describe(adaptors.op));
+    return adaptors.name(is_dense ? join(adaptors.op.name(), " with A dense ", dense.rows, " x ",
+                                         dense.cols, " of ", name_of(kind_of<Value>))
+                                  : sparse.describe(adaptors.op));
   }
 
   /// The conversion to CSR in spalier-bench that is nearest to this one.
@@ -86,7 +85,7 @@ struct Conversion {
     const Compressed<Value, Index> a = intermediate(call, exec, source, options);
     if constexpr (narrows<Out, Value>) {
       const MergedValues<Out, Value> values{
-          {{a.csr.values, a.csr.nnz, 1}, {}, /*conjugated=*/false}, {}, -1};
+          {{a.csr.values, a.csr.nnz, 1}, {}, /*conjugated=*/false}, {}};
       check_range(call, exec, values, a.csr.nnz, as_pattern_ref(a.csr), a.csr.nnz,
                   /*names_position=*/false);
     }

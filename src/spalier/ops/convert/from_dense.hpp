@@ -21,12 +21,22 @@ struct DenseBits {
   StridedMatrix<const Value> d;
   bool is_triangle;
   Selection triangle;
+  Mirror mirror;
   std::int64_t row_words;
   std::uint32_t* words;
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t count() const { return d.rows * row_words; }
   KOKKOS_FORCEINLINE_FUNCTION bool is_unit(std::int64_t row, std::int64_t column) const {
     return is_triangle && triangle.diagonal == Diagonal::unit && row == column;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Value at(std::int64_t row, std::int64_t column) const {
+    if (mirror == Mirror::none) return d(row, column);
+    const bool is_given = triangle.has(row, column, d.rows);
+    if (!is_given && !triangle.has(column, row, d.rows)) return value_cast<Value>(0.0F);
+    const Value value = is_given ? d(row, column) : d(column, row);
+    if (mirror == Mirror::symmetric) return value;
+    return row == column ? real_part(value) : conjugate_if(!is_given, value);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static bool is_stored(const Value& value) {
@@ -44,7 +54,8 @@ struct DenseBits {
       return static_cast<std::uint32_t>((std::uint64_t{1} << count) - 1);
     };
     if (is_triangle) {
-      stored &= below(triangle.last(row, d.cols)) & ~below(triangle.first(row));
+      if (mirror == Mirror::none)
+        stored &= below(triangle.last(row, d.cols)) & ~below(triangle.first(row));
       if (triangle.diagonal == Diagonal::unit) stored |= below(row + 1) & ~below(row);
     }
     words[row * row_words + word] = stored;
@@ -100,7 +111,7 @@ struct MarkWords {
       Value value[unroll];
       SPALIER_UNROLL
       for (int u = 0; u < unroll; ++u)
-        value[u] = done + u < count ? bits.d(row, first + done + u) : Value(0);
+        value[u] = done + u < count ? bits.at(row, first + done + u) : Value(0);
       SPALIER_UNROLL
       for (int u = 0; u < unroll; ++u)
         stored |= (DenseBits<Value>::is_stored(value[u]) ? 1U : 0U) << (done + u);
@@ -167,9 +178,7 @@ struct FillFromBits : GroupKernel {
           const Index i = L::shuffle(row, lane);
           column[u] = L::shuffle(first_column, lane) +
                       nth_bit(L::shuffle(mask, lane), k - L::shuffle(begin, lane));
-          value[u] = k < total && !bits.is_unit(i, column[u])
-                         ? load<Reuse::often>(&bits.d(i, column[u]))
-                         : Value(1);
+          value[u] = k < total && !bits.is_unit(i, column[u]) ? bits.at(i, column[u]) : Value(1);
         }
         L::issue_loads();
         SPALIER_UNROLL
@@ -204,8 +213,12 @@ Compressed<Value, Index> dense_to_csr(const Call& call, const Exec& exec,
   if (adaptors.op.transpose) d = d.transposed();
   if (adaptors.triangle) d.rows = d.cols = min(d.rows, d.cols);
   check_shape(call.name(), d.rows, d.cols, 0, max_index<Index>);
-  Bits bits{d, adaptors.triangle.has_value(), adaptors.triangle.value_or(Selection{}),
-            divide_up(d.cols, Bits::bits), nullptr};
+  Bits bits{d,
+            adaptors.triangle.has_value(),
+            adaptors.triangle.value_or(Selection{}),
+            adaptors.mirror,
+            divide_up(d.cols, Bits::bits),
+            nullptr};
   const std::int64_t chunks = divide_up(bits.count(), Bits::chunk);
   const auto memory =
       allocate<std::int64_t>("spalier::convert::bits", exec, chunks + divide_up(bits.count(), 2));
@@ -213,7 +226,7 @@ Compressed<Value, Index> dense_to_csr(const Call& call, const Exec& exec,
   bits.words = reinterpret_cast<std::uint32_t*>(starts + chunks);
 
   constexpr bool can_vote = Lanes<Exec>::width == Bits::bits;
-  const bool votes = can_vote && d.is_row_major() && d.cols >= Bits::bits;
+  const bool votes = can_vote && !adaptors.mirrors() && d.is_row_major() && d.cols >= Bits::bits;
   if constexpr (can_vote) {
     const std::int64_t row_groups = divide_up(bits.row_words, MarkAlongRows<Exec, Value>::unroll);
     if (votes)

@@ -58,7 +58,7 @@ class SparseToCsr {
     if (sorts && fits && (sizeof(Value) == 4 || sizeof(Value) == 8)) return sort_with_values(facts);
 
     const MappedCsr<Index> mapped =
-        EntryLister<Exec, Index>::list_in_order(exec_, a_, facts, transposed_, adaptors_.triangle);
+        EntryLister<Exec, Index>::list_in_order(exec_, a_, facts, adaptors_);
     return write(Merge<Exec, Index>(exec_, mapped), mapped.pattern,
                  {a_.value_array(), mapped.origins.reader(), conjugate_});
   }
@@ -97,13 +97,10 @@ class SparseToCsr {
     target_.check_count(call_, merge.distinct());
     CsrArrays<Value, Index> result = target_.allocate_pattern(listed.rows, merge.distinct());
     const PositionArray first_repeats = merge.write(exec_, result.offsets, result.indices);
-    const std::int64_t unit_origin = adaptors_.has_unit_diagonal() ? a_.nnz : -1;
     target_.allocate_values(result, merge.distinct());
-    check_range(call_, exec_,
-                MergedValues<Value, Value>{values, first_repeats.reader(), unit_origin},
+    check_range(call_, exec_, MergedValues<Value, Value>{values, first_repeats.reader()},
                 merge.distinct(), a_, listed.nnz);
-    sum_repeats(exec_, values, first_repeats.reader(), merge.distinct(), result.values,
-                unit_origin);
+    sum_repeats(exec_, values, first_repeats.reader(), merge.distinct(), result.values);
     fence(exec_, "spalier::convert");
     return filled(result, listed.rows, listed.cols, merge.distinct());
   }

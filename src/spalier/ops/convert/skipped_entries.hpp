@@ -35,8 +35,7 @@ template <class Exec, class Index>
 MappedCsr<Index> list_assembled(const Exec& exec, const PatternRef<Index>& a,
                                 const PatternFacts& facts, const Adaptors& adaptors) {
   const auto list = [&](const PatternRef<Index>& pattern) {
-    return EntryLister<Exec, Index>::list_in_order(exec, pattern, facts, adaptors.op.transpose,
-                                                   adaptors.triangle);
+    return EntryLister<Exec, Index>::list_in_order(exec, pattern, facts, adaptors);
   };
   if (a.format != Format::coo || facts.entries == a.nnz) return list(a);
 

@@ -55,7 +55,7 @@ void csr_to_bsr(const Call& call, const Exec& exec, const CsrRef<Value, Index>& 
            Coarsen<Index>{a, layout, offsets.writer(), indices.data()});
   const MappedCsr<Index> mapped = EntryLister<Exec, Index>::list_in_order(
       exec, as_pattern_ref(CsrPattern<Index>{rows, cols, a.nnz, offsets.reader(), indices.data()}),
-      {/*hash=*/0, /*sorted=*/false, a.nnz}, /*transposed=*/false, {});
+      {/*hash=*/0, /*sorted=*/false, a.nnz}, {});
   const Merge<Exec, Index> merge(exec, mapped);
 
   const std::int64_t blocks = merge.distinct();

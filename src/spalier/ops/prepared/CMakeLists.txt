@@ -1,3 +1,3 @@
 spalier_precompile(spmv.hpp VALUES PREPARED PREPARED_SPMV)
 spalier_precompile(spmm.hpp VALUES PREPARED_SPMM)
-spalier_precompile(pattern.hpp INDICES PREPARED_PATTERN)
+spalier_precompile(choice.hpp INDICES LAYOUT_CHOOSER)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spalier/core/per_instance.hpp>
+#include <spalier/kernels/pattern/sorted_rows.hpp>
 #include <spalier/ops/prepared/algorithms.hpp>
 #include <spalier/ops/prepared/pattern.hpp>
 #include <spalier/ops/spmv/vendor.hpp>
@@ -22,35 +23,46 @@ class PreparedCopy {
     std::int64_t bytes() const { return workspace.bytes() + vendor_buffer.bytes(); }
   };
 
-  /// Lays out and fills the copy. `a` must have entries.
+  /// Lays out and fills the copy. `source` must have entries.
   template <class Source>
   PreparedCopy(const Call& call, const Exec& exec, const MatrixRef<Source, Index>& a,
                const SourceRecord& source, CopyOf which, const Request& request,
                const Options& options)
       : request_(request),
-        copy_refusal_(ask_vendor(call, source.facts.entries, options.reproducible)),
+        copy_refusal_(ask_vendor(call, a, source, which, options)),
         conjugate_(source.adaptors.op.conjugate),
         scratch_(exec),
         // A vendor gets a CSR copy, on which a native kernel runs the calls that it declines.
         pattern_(exec, a, source.facts,
-                 source.adaptors.op.transpose != (which == CopyOf::transpose),
-                 copy_refusal_ == nullptr ? plain_algorithm<Exec>({}) : request.native,
-                 options.columns, scratch_.first().workspace),
-        values_(allocate<Value>("spalier::prepared::values", exec, pattern_.value_count())) {
-    if (which == CopyOf::matrix) check_values(call, exec, a, a.value_array());
-    fill(exec, a.value_array());
-    if (copy_refusal_ == nullptr) analyse_for(exec, scratch_.first());
+                 {which == CopyOf::transpose ? source.adaptors.transposed() : source.adaptors,
+                  copy_refusal_ == nullptr ? plain_algorithm<Exec>({}) : request.native,
+                  options.columns, sizeof(Value), options.live_values},
+                 scratch_.first().workspace) {
+    if (!options.live_values) {
+      values_ = allocate<Value>("spalier::prepared::values", exec, pattern_.value_count());
+      if (which == CopyOf::matrix) check_values(call, exec, a, a.value_array());
+      fill(exec, a.value_array());
+    } else if constexpr (std::is_same_v<Source, Value>) {
+      bind(a.value_array());
+    }
+    if (copy_refusal_ == nullptr && pattern_.entries() > 0) analyse_for(exec, scratch_.first());
   }
 
   template <class Source>
   void check_values(const Call& call, const Exec& exec, const MatrixShape& stored,
                     const StridedMatrix<const Source>& source) const {
-    pattern_.template check_values<Value>(call, exec, stored, source);
+    pattern_.template check_values<Value>(call, exec, stored,
+                                          pattern_.source_of(source, /*conjugate=*/false));
   }
 
   template <class Source>
   void fill(const Exec& exec, const StridedMatrix<const Source>& source) {
-    pattern_.fill(exec, source, conjugate_, values_.data());
+    pattern_.fill(exec, pattern_.source_of(source, conjugate_), values_.data());
+  }
+
+  /// Has a copy that was prepared for live values read these.
+  void bind(const StridedMatrix<const Value>& source) {
+    live_ = pattern_.source_of(source, conjugate_);
   }
 
   std::int64_t bytes() const { return pattern_.bytes() + values_.bytes() + scratch_.bytes(); }
@@ -62,8 +74,11 @@ class PreparedCopy {
           request_.forces_vendor() ? "; as asked" : "; the vendor's library is preferred here");
     }
     return join("native, ", pattern_.algorithm().name, ": ", pattern_.describe(),
-                request_.native == algorithms::automatic ? "; chosen because " + pattern_.reason()
-                                                         : "; as asked",
+                live_ ? ", on live values" : "",
+                request_.native == pattern_.algorithm() ? "; as asked"
+                : request_.native == algorithms::automatic
+                    ? "; chosen because " + pattern_.reason()
+                    : join("; ", request_.native.name, " cannot hold this matrix"),
                 request_.explain(copy_refusal_));
   }
 
@@ -100,6 +115,15 @@ class PreparedCopy {
 
   template <class Ops>
   void multiply_natively(const Exec& exec, const Ops& ops, Workspace& workspace) const {
+    if (live_) return pattern_.multiply_live(exec, *live_, ops, workspace);
+    multiply_own_values(exec, ops, workspace);
+  }
+
+  bool takes_two_columns() const { return !live_ && pattern_.takes_two_columns(); }
+
+  /// For a copy whose values are not live.
+  template <class Ops>
+  void multiply_own_values(const Exec& exec, const Ops& ops, Workspace& workspace) const {
     pattern_.multiply(exec, values_.data(), ops, workspace);
   }
 
@@ -113,8 +137,9 @@ class PreparedCopy {
   const PreparedPattern<Exec, Index>& pattern() const { return pattern_; }
 
   /// The copy as CSR. pattern().csr() must not be null.
-  MatrixRef<Value, Index> csr() const {
-    return {as_pattern_ref(pattern_.csr()->pattern()), values_.data()};
+  MatrixRef<Value, Index> csr(const Exec& exec, Workspace& workspace) const {
+    return {as_pattern_ref(pattern_.csr()->pattern()),
+            live_ ? pattern_.in_order(exec, *live_, workspace) : values_.data()};
   }
 
   /// Calls work(the vendor's handle).
@@ -131,7 +156,7 @@ class PreparedCopy {
   /// Has the vendor analyse the copy for the instance that owns `scratch`. Waits.
   void analyse_for([[maybe_unused]] const Exec& exec, [[maybe_unused]] Scratch& scratch) const {
     if constexpr (Vendor<Exec>::exists && spmv::has_one_type<Value, OperandsFor<Value, Value>>) {
-      const MatrixRef<Value, Index> a = csr();
+      const MatrixRef<Value, Index> a = csr(exec, scratch.workspace);
       const VendorSpmv product(*request_.vendor, as_vendor_matrix(a), Op{}, *spmv_algorithm_);
       const auto x = allocate_zeros<Value>("spalier::prepared::sample_x", exec, a.cols);
       const auto y = allocate_zeros<Value>("spalier::prepared::sample_y", exec, a.rows);
@@ -149,8 +174,16 @@ class PreparedCopy {
     }
   }
 
-  Refusal ask_vendor(const Call& call, std::int64_t nnz, bool reproducible) {
+  Refusal ask_vendor(const Call& call, const PatternRef<Index>& a, const SourceRecord& source,
+                     CopyOf which, const Options& options) {
+    const Adaptors adaptors =
+        which == CopyOf::transpose ? source.adaptors.transposed() : source.adaptors;
+    const std::int64_t nnz = source.most_entries();
     Refusal refusal = request_.reason_to_stay_native(&VendorFacts::preferred_prepared);
+    if (refusal == nullptr && options.live_values &&
+        (!SortedRows<Index>::suits(a, source.facts, adaptors) ||
+         (is_complex<Value> && adaptors.op.conjugate)))
+      refusal = "it needs live values in the order of sorted CSR";
     if (refusal == nullptr) {
       // The copy is aligned, and its offsets are as wide as its indices if they fit.
       const bool wide = sizeof(Index) == 8 || nnz > max_index<Index>;
@@ -165,9 +198,9 @@ class PreparedCopy {
       spmv_algorithm_ = asked != nullptr && asked->format != Format::csr
                             ? asked
                             : request_.namesake_among(offered);
-      refusal =
-          choose_algorithm(offered, Format::csr, reproducible, /*transpose=*/false, spmv_algorithm_,
-                           /*can_analyse=*/true);
+      refusal = choose_algorithm(offered, Format::csr, options.reproducible, /*transpose=*/false,
+                                 spmv_algorithm_,
+                                 /*can_analyse=*/true);
     }
     request_.throw_if_forced(call, refusal);
     return refusal;
@@ -180,6 +213,7 @@ class PreparedCopy {
   PerInstance<Scratch> scratch_;
   PreparedPattern<Exec, Index> pattern_;
   Array<Value> values_;
+  std::optional<ValueSource<Value>> live_;  ///< in their place, the caller's
 };
 
 }  // namespace spalier::detail::prepared

@@ -15,24 +15,28 @@ struct Method {
   using Settings = Options;
 
   static constexpr bool is_one_copy = false;
+  static constexpr bool takes_live_values = true;
   static constexpr bool update_waits = false;
   static constexpr const char* without_copies = "native, scaling y only";
 
   static const Operation& offers(const Options& /*options*/) { return operation; }
   static void check(const Call& /*call*/, const MatrixShape& /*a*/, const Adaptors& /*adaptors*/,
                     const Options& /*options*/) {}
-  static bool needs_copies(const SourceRecord& source) { return source.facts.entries > 0; }
+  static bool needs_copies(const SourceRecord& source) {
+    return source.most_entries() > 0 && source.rows() > 0;
+  }
 
   static std::string describe_shape(const PreparedState<Method>& p) {
-    return join(p.rows(), " x ", p.cols(), ", ", p.source.facts.entries, " entries of ",
-                name_of(kind_of<Value>));
+    return join(p.rows(), " x ", p.cols(), ", ",
+                p.source.adaptors.mirrors() ? "mirrored from a matrix with " : "",
+                p.source.facts.entries, " entries of ", name_of(kind_of<Value>));
   }
 
   template <class Source>
   static ReplayedMatrix replayed(const Call& call, const Exec& exec,
                                  const MatrixRef<Source, Index>& a, const Request& request,
                                  const Adaptors& adaptors) {
-    return detail::replayed(call, exec, a, request, adaptors.op);
+    return replayed_under(call, exec, a, request, adaptors);
   }
 
   static std::string replay_command(const PreparedState<Method>& p, int columns) {
@@ -43,6 +47,12 @@ struct Method {
 
 template <class Exec, class Value, class Index>
 using State = PreparedState<Method<Exec, Value, Index>>;
+
+/// Whether the product is zero whatever the values are.
+template <class Exec, class Value, class Index>
+bool has_no_entries(const State<Exec, Value, Index>& p) {
+  return p.copies.empty() || p.copies[0].pattern().entries() == 0;
+}
 
 /// How the trace names the matrix of a product that applies `op` to it.
 template <class AnyMethod>

@@ -1,161 +1,127 @@
-// The pattern of a prepared matrix or of its transpose, in the layout of one algorithm. It does not
-// depend on the type of the values, so it is compiled once for all of them.
-//
-// A layout is a class with these members. To add one, list it in Layout and choose it in lay_out.
-//
-//   value_count()             how many values it stores, padding included
-//   bytes(), describe()       for the members of PreparedMatrix
-//   fill(exec, source, values)
-//                             writes the source's values in the layout's order
-//   reserve(exec, workspace)  makes room for an SpMV
-//   multiply(exec, values, operands, workspace)
-//                             enqueues an SpMV with any epilogue (kernels/rows/operands.hpp)
+// The pattern of a prepared matrix or of its transpose, in the layout that choice.hpp has given it,
+// and the way to its values. It does not depend on their type.
 #pragma once
 
-#include <spalier/kernels/pattern/list_entries.hpp>
-#include <spalier/ops/prepared/csr_layouts.hpp>
-#include <spalier/ops/spmv/cpu/layout.hpp>
-#include <spalier/ops/spmv/gpu/binned_layout.hpp>
-#include <spalier/ops/spmv/gpu/choice.hpp>
-#include <spalier/ops/spmv/gpu/slice_tile_layout.hpp>
-#include <spalier/portable/precompiled.hpp>
-#include <spalier/runtime/layouts.hpp>
+#include <spalier/kernels/rows/two_columns.hpp>
+#include <spalier/ops/prepared/choice.hpp>
 
 namespace spalier::detail::prepared {
 
 template <class Exec, class Index>
 class PreparedPattern {
+  using Tiles = spmv::SliceTileLayout<Exec, Index>;
+
  public:
-  /// Lays out `a`, which has been checked and has entries, or its transpose, for products with that
-  /// many dense columns. It reserves what SpMV needs in `workspace`.
+  /// Lays out `a`, which has been checked. It reserves what SpMV needs in `workspace`.
   PreparedPattern(const Exec& exec, const PatternRef<Index>& a, const PatternFacts& facts,
-                  bool transposed, Algorithm asked, int columns, Workspace& workspace);
-
-  Algorithm algorithm() const { return algorithm_; }
-
-  /// Why that algorithm was chosen; empty if the caller named it.
-  const std::string& reason() const { return reason_; }
-
-  /// The whole matrix as CSR, for the algorithms that run on that; otherwise null.
-  const CsrLayout<Exec, Index>* csr() const {
-    return std::get_if<CsrLayout<Exec, Index>>(&layout_);
+                  const LayoutRequest& request, Workspace& workspace)
+      : chosen_(LayoutChooser<Exec, Index>::choose(exec, a, facts, request)) {
+    visit([&](const auto& layout) { layout.reserve(exec, workspace); });
   }
 
+  Algorithm algorithm() const { return chosen_.algorithm; }
+  /// Why that algorithm was chosen, unless the caller named it.
+  const std::string& reason() const { return chosen_.reason; }
+  /// The entries whose values are read. A triangle may have none, although its matrix has some.
+  std::int64_t entries() const { return chosen_.entries; }
+
+  /// The whole matrix as CSR, for the algorithms that run on that; otherwise null.
+  const CsrLayout<Exec, Index>* csr() const { return held<CsrLayout<Exec, Index>>(); }
+
   std::int64_t value_count() const {
-    return std::visit([](const auto& layout) { return layout.value_count(); }, layout_);
+    return visit([](const auto& layout) { return layout.value_count(); });
   }
 
   std::int64_t bytes() const {
-    return origins_.bytes() +
-           std::visit([](const auto& layout) { return layout.bytes(); }, layout_);
+    return chosen_.origins.bytes() + visit([](const auto& layout) { return layout.bytes(); });
   }
 
   std::string describe() const {
-    return std::visit([](const auto& layout) { return layout.describe(); }, layout_);
+    return visit([](const auto& layout) { return layout.describe(); });
+  }
+
+  /// The entries' values, in an array that is stored like the source's.
+  template <class Source>
+  ValueSource<Source> source_of(const StridedMatrix<const Source>& array, bool conjugate) const {
+    return {array, chosen_.origins.reader(), conjugate};
   }
 
   /// Throws as check_range does for the values that `fill` would write.
   template <class Value, class Source>
   void check_values(const Call& call, const Exec& exec, const MatrixShape& stored,
-                    const StridedMatrix<const Source>& array) const {
-    const ValueSource<Source> source(array, origins_.reader(), /*conjugated=*/false);
-    // Only the CSR copies add up repeats.
-    const CsrCopy<Index>* merged = csr();
-    if (merged == nullptr) merged = std::get_if<OccupiedLayout<Exec, Index>>(&layout_);
-    if (merged != nullptr) return merged->template check_values<Value>(call, exec, stored, source);
-    check_range(call, exec, MergedValues<Value, Source>{source, {}, -1}, entries_, stored,
-                entries_);
+                    const ValueSource<Source>& source) const {
+    if (const CsrCopy<Index>* const merged = merging())
+      return merged->template check_values<Value>(call, exec, stored, source);
+    check_range(call, exec, MergedValues<Value, Source>{source, {}}, entries(), stored, entries());
   }
 
-  /// Writes the values of a matrix with the source's pattern in this layout's order.
+  /// Writes the values in this layout's order.
   template <class Value, class Source>
-  void fill(const Exec& exec, const StridedMatrix<const Source>& array, bool conjugate,
-            Value* values) const {
-    const ValueSource<Source> source(array, origins_.reader(), conjugate);
-    std::visit([&](const auto& layout) { layout.fill(exec, source, values); }, layout_);
+  void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
+    visit([&](const auto& layout) { layout.fill(exec, source, values); });
   }
+
+  /// Whether `fill` would write just what the source holds.
+  template <class Value>
+  bool would_copy(const ValueSource<Value>& source) const {
+    return source.is_as_stored() &&
+           (merging() != nullptr
+                ? merging()->first_repeats().empty()
+                : algorithm() == algorithms::binned || algorithm() == algorithms::block_rows);
+  }
+
+  /// Whether `multiply` takes TwoColumns.
+  bool takes_two_columns() const { return !is_cpu<Exec> && merging() == nullptr; }
 
   template <class Value, class Ops>
   void multiply(const Exec& exec, const Value* values, const Ops& ops, Workspace& workspace) const {
-    std::visit([&](const auto& layout) { layout.multiply(exec, values, ops, workspace); }, layout_);
+    visit([&](const auto& layout) {
+      using Held = std::decay_t<decltype(layout)>;
+      if constexpr (!is_two_columns<Ops> || !std::is_base_of_v<CsrCopy<Index>, Held>)
+        layout.multiply(exec, values, ops, workspace);
+    });
+  }
+
+  /// Live values in this layout's order: where they lie, or else gathered into the workspace.
+  template <class Value>
+  const Value* in_order(const Exec& exec, const ValueSource<Value>& source,
+                        Workspace& workspace) const {
+    if (would_copy(source)) return source.values;
+    Value* const values = workspace.gathered_values<Value>(exec, value_count());
+    fill(exec, source, values);
+    return values;
+  }
+
+  template <class Value, class Ops>
+  void multiply_live(const Exec& exec, const ValueSource<Value>& source, const Ops& ops,
+                     Workspace& workspace) const {
+    if constexpr (is_cpu<Exec>) {
+      if (const auto* const stretches = held<spmv::StretchLayout<Exec, Index>>())
+        return stretches->multiply_live(exec, source, ops, workspace);
+    }
+    if (const Tiles* const tiles = held<Tiles>(); tiles != nullptr && tiles->is_live())
+      return tiles->multiply_live(exec, source, ops, workspace);
+    multiply(exec, in_order(exec, source, workspace), ops, workspace);
   }
 
  private:
-  using Layout = OneLayout<Exec, OnACpu<spmv::CpuLayout<Exec, Index>>, CsrLayout<Exec, Index>,
-                           OccupiedLayout<Exec, Index>, spmv::SliceTileLayout<Exec, Index>,
-                           spmv::BinnedLayout<Exec, Index>>;
+  template <class Visit>
+  auto visit(const Visit& visitor) const {
+    return std::visit(visitor, chosen_.layout);
+  }
 
-  /// Chooses and builds the layout, and sets `algorithm_`, `reason_` and `origins_`.
-  Layout lay_out(const Exec& exec, const PatternRef<Index>& a, const PatternFacts& facts,
-                 bool transposed, Algorithm asked, int columns);
+  template <class Held>
+  const Held* held() const {
+    return std::get_if<Held>(&chosen_.layout);
+  }
 
-  Algorithm algorithm_;
-  std::string reason_;
-  std::int64_t entries_;
-  PositionArray origins_;  ///< each entry's position among the source's values
-  Layout layout_;
+  /// Only the CSR copies add up repeats.
+  const CsrCopy<Index>* merging() const {
+    if (csr() != nullptr) return csr();
+    return held<OccupiedLayout<Exec, Index>>();
+  }
+
+  ChosenLayout<Exec, Index> chosen_;
 };
 
-template <class Exec, class Index>
-PreparedPattern<Exec, Index>::PreparedPattern(const Exec& exec, const PatternRef<Index>& a,
-                                              const PatternFacts& facts, bool transposed,
-                                              Algorithm asked, int columns, Workspace& workspace)
-    : algorithm_(asked),
-      entries_(facts.entries),
-      layout_(lay_out(exec, a, facts, transposed, asked, columns)) {
-  std::visit([&](const auto& layout) { layout.reserve(exec, workspace); }, layout_);
-}
-
-template <class Exec, class Index>
-auto PreparedPattern<Exec, Index>::lay_out(const Exec& exec, const PatternRef<Index>& a,
-                                           const PatternFacts& facts, bool transposed,
-                                           Algorithm asked, int columns) -> Layout {
-  if (asked == algorithms::automatic) {
-    if (is_hypersparse(transposed ? a.cols : a.rows, entries_)) {
-      algorithm_ = algorithms::occupied_rows;
-      reason_ = "nearly all rows are empty";
-    } else if (columns > 1) {
-      algorithm_ = is_cpu<Exec> ? algorithms::cpu_rows : algorithms::bundled;
-      reason_ = "it is read once for many columns";
-    } else if (is_cpu<Exec>) {
-      algorithm_ = algorithms::cpu_sliced;
-      reason_ = "it is the CPU's fastest layout";
-    }
-  }
-  if (algorithm_ == algorithms::occupied_rows) {
-    const OccupiedRows<Exec, Index> occupied(exec, a, facts, {{transposed, /*conjugate=*/false}});
-    origins_ = occupied.mapped().origins;
-    return OccupiedLayout<Exec, Index>(exec, occupied);
-  }
-
-  const bool as_csr = algorithm_ == algorithms::row_groups || algorithm_ == algorithms::bundled ||
-                      algorithm_ == algorithms::cpu_rows;
-  const MappedCsr<Index> mapped = EntryLister<Exec, Index>::list(
-      exec, a, facts, {transposed, /*in_order=*/as_csr, /*as_on_gpu=*/!algorithm_.needs_cpu()});
-  const CsrPattern<Index>& pattern = mapped.pattern;
-  origins_ = mapped.origins;
-  if (as_csr) return CsrLayout<Exec, Index>(exec, mapped, algorithm_, asked);
-  if constexpr (is_cpu<Exec>) {
-    if (algorithm_ == algorithms::cpu_sliced) return spmv::CpuLayout<Exec, Index>(exec, pattern);
-  }
-
-  spmv::SlicePlan<Exec, Index> plan;
-  if (algorithm_ == algorithms::automatic) {
-    spmv::LayoutChoice choice = spmv::choose_gpu_layout(exec, pattern, plan);
-    algorithm_ = choice.algorithm;
-    reason_ = std::move(choice.reason);
-  }
-  if (algorithm_ == algorithms::binned) return spmv::BinnedLayout<Exec, Index>(exec, pattern);
-  // Slices that were chosen above have their plan; those that the caller asked for do not.
-  if (algorithm_ == algorithms::tiled || asked == algorithms::sliced)
-    plan.make(exec, pattern, /*only_empty_rows=*/algorithm_ == algorithms::tiled);
-  return spmv::SliceTileLayout<Exec, Index>(exec, pattern, plan);
-}
-
 }  // namespace spalier::detail::prepared
-
-namespace spalier::detail {
-#define SPALIER_INSTANCES_OF_PREPARED_PATTERN(linkage, Exec, Index) \
-  linkage template class prepared::PreparedPattern<Exec, Index>;
-SPALIER_FOR_EACH_PRECOMPILED_INDEX(SPALIER_INSTANCES_OF_PREPARED_PATTERN, extern)
-}  // namespace spalier::detail

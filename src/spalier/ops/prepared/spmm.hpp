@@ -11,6 +11,25 @@
 
 namespace spalier::detail::prepared {
 
+/// Runs the kernels of SpMV: on two real columns at once where the layout can, and else on each.
+template <class Exec, class Value, class Index, class Ops>
+void multiply_as_vectors(const Exec& exec, const PreparedCopy<Exec, Value, Index>& copy, Ops ops,
+                         Workspace& workspace) {
+  using Real = RealOf<typename Ops::Sum>;
+  if constexpr (!is_cpu<Exec> && std::is_same_v<typename Ops::OfColumn, OperandsFor<Real, Real>>) {
+    const std::int64_t paired = copy.takes_two_columns() ? ops.c.cols / 2 * 2 : 0;
+    for (int member = 0; member < ops.members(); ++member) {
+      for (std::int64_t j = 0; j < paired; j += 2)
+        copy.multiply_own_values(
+            exec, TwoColumns<Real>(ops.column(member, j), ops.column(member, j + 1)), workspace);
+    }
+    ops = ops.panel(paired, ops.c.cols - paired);
+  }
+  spmm::multiply_by_columns(exec, ops, workspace, [&](const auto& column) {
+    copy.multiply_natively(exec, column, workspace);
+  });
+}
+
 template <class Exec, class Value, class Index, class Ops = spmm::SpmmOperandsFor<Value, Value>>
 struct PreparedSpmm {
   static void run(const Call& call, const Exec& exec, const State<Exec, Value, Index>& p,
@@ -29,6 +48,8 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
               " to be prepared with Options::with_transpose");
   }
   const Ops ops = spmm::normalise(call, factors, p.rows(), p.cols(), 1, given);
+  if (p.live_values && ops.c.footprint().overlaps(p.live_values->footprint()))
+    call.fail(ErrorCode::invalid_value, "C shares memory with the sparse matrix");
   // `prepare` fixed the options, but nonsense is still an error.
   resolve(call, options, facts_of<Exec>(), operation);
   if (!ops.c.is_empty()) {
@@ -43,7 +64,7 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
                   Exec::name(), ": ", how());
     });
   };
-  if (ops.c.is_empty() || spmv::is_scaling_only(p.source.facts.entries, ops)) {
+  if (ops.c.is_empty() || has_no_entries(p) || ops.alpha.is_known_zero()) {
     trace([] { return "native, scaling C only"; });
     if (!ops.c.is_empty()) spmm::scale_matrix(exec, ops);
     return;
@@ -60,12 +81,10 @@ void PreparedSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
       return join("native, ", pattern.algorithm().name, " (as spmv, column by column)",
                   request.explain(refusal));
     });
-    return spmm::multiply_by_columns(exec, ops, workspace, [&](const auto& column) {
-      copy.multiply_natively(exec, column, workspace);
-    });
+    return multiply_as_vectors(exec, copy, ops, workspace);
   }
 
-  const BatchRef<Value, Index> a{copy.csr()};
+  const BatchRef<Value, Index> a{copy.csr(exec, workspace)};
   if (refusal == nullptr) {
     request.vendor_algorithm = request.namesake_among(request.vendor->facts().spmm_algorithms);
     refusal = !request.forces_vendor() && !ops.alpha.on_host()

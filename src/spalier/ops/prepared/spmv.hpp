@@ -22,6 +22,11 @@ void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
   }
   spmv::check_operands(call, op, op.transpose ? p.cols() : p.rows(),
                        op.transpose ? p.rows() : p.cols(), ops);
+  if (p.live_values) {
+    const MatrixFootprint values = p.live_values->footprint();
+    spmv::check_outputs_apart(
+        call, ops, [&](const MatrixFootprint& output) { return overlap(output, values); });
+  }
   // `prepare` fixed the options, but nonsense is still an error.
   resolve(call, options, facts_of<Exec>(), operation);
   call.replay(
@@ -32,7 +37,7 @@ void PreparedSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
                   ": ", how());
     });
   };
-  if (spmv::is_scaling_only(p.source.facts.entries, ops)) {
+  if (has_no_entries(p) || ops.alpha.is_known_zero()) {
     trace([] { return "native, scaling y only"; });
     if (!Ops::reduces || p.copies.empty()) return spmv::scale_and_reduce(exec, ops);
     scale_output(exec, product_of(ops));

@@ -12,9 +12,12 @@ namespace algorithms {
 using detail::algorithms::automatic;
 
 inline constexpr Algorithm of_products[] = {
-    spmv::algorithms::row_groups, spmv::algorithms::sliced,  spmv::algorithms::tiled,
-    spmv::algorithms::binned,     spmv::algorithms::bundled, spmv::algorithms::cpu_rows,
-    spmv::algorithms::cpu_sliced};
+    spmv::algorithms::row_groups,    spmv::algorithms::sliced,
+    spmv::algorithms::tiled,         spmv::algorithms::patched,
+    spmv::algorithms::block_rows,    spmv::algorithms::half_diagonals,
+    spmv::algorithms::binned,        spmv::algorithms::bundled,
+    spmv::algorithms::cpu_rows,      spmv::algorithms::cpu_sliced,
+    spmv::algorithms::cpu_stretches, spmv::algorithms::cpu_half_blocks};
 }  // namespace algorithms
 
 inline constexpr Operation polynomial_operation{

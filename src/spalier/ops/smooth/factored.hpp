@@ -51,7 +51,7 @@ class Factored {
     if (rows_ > 0)
       factors_.emplace(call, exec, pattern, parameters, algorithm, options.with_transpose);
     take_values(call, exec, recipe, a.value_array(), [&](const Value* values) {
-      matrix_ = {call, exec, pattern, values, algorithms::automatic, options};
+      matrix_ = {call, exec, pattern, values, recipe.mirror, algorithms::automatic, options};
     });
     source_.drop_pattern();
   }

@@ -15,13 +15,13 @@ class KeptMatrix {
 
   /// `pattern` is strictly sorted, and has an entry in each row. Waits.
   KeptMatrix(const Call& call, const Exec& exec, const CsrPattern<Index>& pattern,
-             const Value* values, Algorithm algorithm, const Options& options) {
+             const Value* values, Mirror mirror, Algorithm algorithm, const Options& options) {
     const MatrixRef<Value, Index> sorted{as_pattern_ref(pattern, Order::sorted), values};
     // Every row of the transpose needs its step, so none may be left out.
     if (options.with_transpose && is_hypersparse(pattern.cols, pattern.nnz))
       algorithm = plain_algorithm<Exec>(algorithm);
     state_ = PreparedSetup<prepared::Method<Exec, Value, Index>>::build(
-        call, exec, sorted, {sorted, {/*hash=*/0, /*sorted=*/true, pattern.nnz}},
+        call, exec, sorted, {sorted, {/*hash=*/0, /*sorted=*/true, pattern.nnz}, {{}, {}, mirror}},
         {Backend::native, algorithm}, options);
   }
 
@@ -38,7 +38,7 @@ class KeptMatrix {
   void multiply(const Exec& exec, const Relaxation<Sum, SumOf<Value, double>>& step,
                 bool transposed, Workspace& workspace) const {
     if (state_->rows() > 0)
-      state_->copies[transposed ? 1 : 0].multiply_natively(exec, step, workspace);
+      state_->copy_for({transposed}).multiply_own_values(exec, step, workspace);
   }
 
  private:

@@ -113,6 +113,7 @@ struct Method {
   using Settings = SmootherOptions;
 
   static constexpr bool is_one_copy = true;
+  static constexpr bool takes_live_values = false;
   static constexpr bool update_waits = true;
   static constexpr const char* without_copies = "";
 

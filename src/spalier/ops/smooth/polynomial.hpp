@@ -101,8 +101,9 @@ class Polynomial {
                                          options.with_transpose ? cols_ : rows_)),
         weights_(allocate<StepWeights>("spalier::smoother::weights", exec,
                                        recipe.kind == Recipe::Kind::jacobi ? 1 : recipe.steps)) {
-    take_values(call, exec, recipe, a,
-                [&] { matrix_ = {call, exec, pattern, a.values, algorithm, options}; });
+    take_values(call, exec, recipe, a, [&] {
+      matrix_ = {call, exec, pattern, a.values, recipe.mirror, algorithm, options};
+    });
   }
 
   /// Throws before it changes anything. Waits.

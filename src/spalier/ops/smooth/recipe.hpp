@@ -3,6 +3,7 @@
 
 #include <spalier/core/call.hpp>
 #include <spalier/core/numbers.hpp>
+#include <spalier/formats/selection.hpp>
 #include <spalier/kernels/rows/step_weights.hpp>
 
 #include <functional>
@@ -36,7 +37,8 @@ struct Recipe {
   bool colored = false;
   int fill = 0;
   double shift = 0;
-  bool keeps_matrix = true;  ///< without A, a factorisation serves only `precondition`
+  bool keeps_matrix = true;      ///< without A, a factorisation serves only `precondition`
+  Mirror mirror = Mirror::none;  ///< what the caller has said of A
   std::optional<Ranks> ranks = {};
 
   bool is_polynomial() const { return kind == Kind::jacobi || kind == Kind::chebyshev; }

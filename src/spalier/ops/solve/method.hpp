@@ -15,6 +15,7 @@ struct Method {
   using Settings = Options;
 
   static constexpr bool is_one_copy = false;
+  static constexpr bool takes_live_values = false;
   static constexpr bool update_waits = true;
   static constexpr const char* without_copies = "native, nothing to solve";
 

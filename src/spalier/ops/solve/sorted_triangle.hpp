@@ -24,7 +24,7 @@ class SortedTriangle {
   /// The source's values, indexed by their position in pattern().
   template <class Value, class Source>
   MergedValues<Value, Source> values(const StridedMatrix<const Source>& array) const {
-    return {{array, origins_.reader(), conjugate_}, first_repeats_.reader(), unit_origin_};
+    return {{array, origins_.reader(), conjugate_}, first_repeats_.reader()};
   }
 
   /// Frees the indices, which only the analysis needs. No kernel may still be reading them.
@@ -42,7 +42,6 @@ class SortedTriangle {
   std::int64_t entries_;
   bool upper_;
   bool conjugate_;
-  std::int64_t unit_origin_;
   PositionArray offsets_;
   Array<Index> indices_;
   const Index* columns_ = nullptr;  ///< points to `indices_`, or to the source's indices
@@ -55,8 +54,7 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
                                             const PatternFacts& facts, const Adaptors& adaptors)
     : size_(min(a.rows, a.cols)),
       upper_(adaptors.triangle->upper),
-      conjugate_(adaptors.op.conjugate),
-      unit_origin_(adaptors.has_unit_diagonal() ? a.nnz : -1) {
+      conjugate_(adaptors.op.conjugate) {
   const bool is_in_order =
       a.format == (adaptors.op.transpose ? Format::csc : Format::csr) && facts.sorted;
   const bool is_triangle = (upper_ ? facts.is_upper : facts.is_lower) && a.nnz > 0 && facts.spans &&
@@ -69,11 +67,10 @@ SortedTriangle<Exec, Index>::SortedTriangle(const Exec& exec, const PatternRef<I
     columns_ = a.indices;
     return;
   }
-  const MappedCsr<Index> mapped = EntryLister<Exec, Index>::list_in_order(
-      exec, a, facts, adaptors.op.transpose, adaptors.triangle);
+  const MappedCsr<Index> mapped = EntryLister<Exec, Index>::list_in_order(exec, a, facts, adaptors);
   const Merge<Exec, Index> merge(exec, mapped);
   entries_ = merge.distinct();
-  if (!is_in_order || unit_origin_ >= 0 || entries_ != a.nnz) origins_ = mapped.origins;
+  if (!is_in_order || adaptors.has_unit_diagonal() || entries_ != a.nnz) origins_ = mapped.origins;
   if (merge.has_repeats()) {
     offsets_ = PositionArray("spalier::triangle::merged_offsets", exec, size_ + 1, entries_);
     indices_ = allocate<Index>("spalier::triangle::merged_indices", exec, entries_);

@@ -2,10 +2,7 @@
 
 namespace spalier::detail::spgemm {
 
-std::string TermShape::name() const {
-  return (adaptors.triangle ? join("the ", adaptors.triangle->name(), " of ") : "") +
-         adaptors.op.name(letter);
-}
+std::string TermShape::name() const { return adaptors.name(adaptors.op.name(letter)); }
 
 void SpgemmShape::check(const Call& call) const {
   const TermShape& a = terms[0];

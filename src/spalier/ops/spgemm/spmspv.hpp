@@ -36,8 +36,7 @@ struct SparseTimesVector {
     const PatternFacts facts = check_operand(call, exec, a, "A");
     if (!is_hypersparse(turned.op.transpose ? a.cols : a.rows, facts.entries + v.nnz) ||
         turned.has_unit_diagonal())
-      return EntryLister<Exec, Index>::list_in_order(exec, a, facts, turned.op.transpose,
-                                                     turned.triangle);
+      return EntryLister<Exec, Index>::list_in_order(exec, a, facts, turned);
     const OccupiedRows<Exec, Index> occupied(exec, a, facts, turned, {v.indices, v.nnz, v.base});
     ranks = allocate<Index>("spalier::spmspv::ranks", exec, v.nnz);
     rank_among(exec, occupied.rows(), v.indices, v.nnz, v.base, ranks.data());
@@ -78,9 +77,7 @@ void SparseTimesVector<Exec, Value, Entry, Index>::run(
   const auto rows = allocate<Index>("spalier::spmspv::rows", exec, count);
   const auto terms = allocate<Sum>("spalier::spmspv::terms", exec, count);
   const MergedValues<Sum, Value> values{
-      {a.value_array(), mapped.origins.reader(), adaptors.op.conjugate},
-      {},
-      adaptors.has_unit_diagonal() ? a.nnz : -1};
+      {a.value_array(), mapped.origins.reader(), adaptors.op.conjugate}, {}};
   walk_rows(
       "spalier::spmspv::terms", exec,
       CsrPattern<Index>{v.nnz, shape.rows(), count, {first_terms.data(), /*wide=*/true}},
@@ -98,8 +95,7 @@ void SparseTimesVector<Exec, Value, Entry, Index>::run(
     check_operand(call, exec, a, "A");
     throw;
   }
-  const MappedCsr<Index> sorted =
-      EntryLister<Exec, Index>::list_in_order(exec, line, facts, /*transposed=*/false, {});
+  const MappedCsr<Index> sorted = EntryLister<Exec, Index>::list_in_order(exec, line, facts, {});
   const Merge<Exec, Index> merge(exec, sorted);
   const CsrArrays<Sum, Index> z = target.allocate(1, merge.distinct());
   const PositionArray first_repeats = merge.write(exec, z.offsets, z.indices);

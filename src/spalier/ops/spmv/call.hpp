@@ -21,6 +21,13 @@ void scale_and_reduce(const Exec& exec, const Ops& ops) {
   }
 }
 
+/// Checks that no output lies in a plain matrix's arrays, and that its shape has room for them.
+template <class Value, class Index, class Ops>
+void check_apart_from_matrix(const Call& call, const MatrixRef<Value, Index>& a, const Ops& ops) {
+  check_outputs_apart(call, ops, [&](const MatrixFootprint& output) { return a.overlaps(output); });
+  check_room_for_entries(call, a);
+}
+
 /// Only the kernels of `format` are compiled; CSR's serve CSC too.
 template <class Exec, Format format, class Value, class Index,
           class Ops = OperandsFor<Value, Value>>
@@ -43,13 +50,7 @@ void PlainSpmv<Exec, format, Value, Index, Ops>::run(const Call& call, const Exe
                                                      const MatrixRef<Value, Index>& a, Op op,
                                                      const Ops& ops, const Options& options) {
   check_operands(call, op, op.transpose ? a.cols : a.rows, op.transpose ? a.rows : a.cols, ops);
-  if (a.overlaps(ops.y.footprint()))
-    call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
-  if constexpr (Ops::reduces) {
-    if (a.overlaps(footprint_of(ops.dot, 1)))
-      call.fail(ErrorCode::invalid_value, "result shares memory with the matrix");
-  }
-  check_room_for_entries(call, a);
+  check_apart_from_matrix(call, a, ops);
   Request request = resolve(call, options, facts_of<Exec>(), operation);
   call.replay([&] {
     return product_command("spmv", replayed(call, exec, a, request), op,

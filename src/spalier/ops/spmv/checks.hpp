@@ -43,6 +43,17 @@ void check_operands(const Call& call, Op op, std::int64_t rows, std::int64_t col
   }
 }
 
+/// Throws if is_in_matrix(the footprint of an output) is true.
+template <class Ops, class IsInMatrix>
+void check_outputs_apart(const Call& call, const Ops& ops, const IsInMatrix& is_in_matrix) {
+  if (is_in_matrix(ops.y.footprint()))
+    call.fail(ErrorCode::invalid_value, "y shares memory with the matrix");
+  if constexpr (Ops::reduces) {
+    if (is_in_matrix(footprint_of(ops.dot, 1)))
+      call.fail(ErrorCode::invalid_value, "result shares memory with the matrix");
+  }
+}
+
 template <class Ops>
 std::string describe_operands(const Ops& ops) {
   return join(describe_vector("x", ops.x), ", ",

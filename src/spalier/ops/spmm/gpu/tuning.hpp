@@ -116,6 +116,10 @@ inline constexpr int small_resident_groups = 32;
 
 /// The columns of a lane, whose loads are in flight together.
 inline constexpr int scatter_columns = 4;
+/// Up to this many row-major columns scatter one by one, as column-major ones do, if the matrix has
+/// enough entries to repay a launch for each.
+inline constexpr int most_columns_scattered_apart = 3;
+inline constexpr int fewest_entries_scattered_apart = 1 << 20;
 /// The entries of a lane. More amortise the search for the first row.
 inline constexpr int scatter_rounds = 4;
 

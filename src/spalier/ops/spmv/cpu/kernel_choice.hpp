@@ -64,6 +64,17 @@ CpuKernelTable<Value, Index, CpuVectorsOf<Ops>> cpu_kernels([[maybe_unused]] con
   return CpuKernelTable<Value, Index, Vectors>::template of<PortablePack<typename Ops::Sum>>();
 }
 
+/// Hands the sums of some consecutive rows to a thread's epilogue.
+template <class Vectors>
+void store_rows(const Vectors& vectors, std::int64_t row, std::int64_t count,
+                typename Vectors::Sum* sums) {
+  using Pack = PortablePack<typename Vectors::Sum>;
+  std::int64_t k = 0;
+  for (; k + cpu_lanes <= count; k += cpu_lanes)
+    vectors.template store<Pack, cpu_lanes>(row + k, sums + k);
+  for (; k < count; ++k) vectors.template store<Pack, 1>(row + k, sums + k);
+}
+
 /// Calls run(vectors_of, out). vectors_of(part) is a thread's epilogue, and `out` writes the rows
 /// that are joined after the threads are done.
 template <class Exec, class Ops, class Run>

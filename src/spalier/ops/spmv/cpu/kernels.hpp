@@ -1,4 +1,5 @@
-// One thread's share of a product, on slices or on plain rows, for any SIMD pack and epilogue.
+// One thread's share of a product, on slices, stretches or plain rows, for any SIMD pack and
+// epilogue.
 //
 // Files with other architecture flags compile this too. So it includes nothing of Kokkos, and all
 // its code is a template on the pack: no function here can be merged across instruction sets.
@@ -45,7 +46,34 @@ struct SliceShare {
   const unsigned char* indices;
 };
 
-/// A stretch of plain CSR: the entries [first_entry, last_entry), which finish the rows
+enum class StretchShape : std::uint8_t {
+  shifted,  ///< each row has the columns of the one before, plus one
+  equal,    ///< all rows have the same columns
+  loose     ///< each row has a length and columns of its own
+};
+
+/// Some consecutive rows whose values are in the order of CSR. Their indices are the lengths of
+/// loose rows, in 16 bits, and then the columns: only the first row's, unless they are loose.
+template <class Index>
+struct CpuStretch {
+  Index lowest_column;
+  std::uint32_t entries;
+  std::uint16_t rows;
+  StretchShape shape;
+  ColumnEncoding encoding;  ///< narrow or wide; shifted rows are wide
+};
+
+/// Where a thread is in the arrays of stretches.
+template <class Value, class Index>
+struct StretchShare {
+  const CpuStretch<Index>* first;
+  const CpuStretch<Index>* last;
+  std::int64_t row;
+  const Value* values;
+  const unsigned char* indices;
+};
+
+/// A part of plain CSR: the entries [first_entry, last_entry), which finish the rows
 /// [first_row, last_row). It may begin and end inside a row.
 template <class Value, class Index>
 struct RowShareOnCpu {
@@ -59,7 +87,7 @@ struct RowShareOnCpu {
   bool begins_inside_row;
 };
 
-/// The sums of a stretch's entries before its first whole row, and after its last.
+/// The sums of a part's entries before its first whole row, and after its last.
 template <class Sum>
 struct LooseEnds {
   Sum head;
@@ -104,6 +132,27 @@ class CpuKernels {
       }
     }
     v.template finish<Pack>();
+  }
+
+  /// Multiplies a share of stretches, and returns where the indices of the next one begin.
+  static const unsigned char* stretches(const StretchShare<Value, Index>& share,
+                                        const Vectors& vectors) {
+    const Vectors v = vectors;
+    StretchShare<Value, Index> at = share;
+    for (; at.first != at.last; ++at.first) {
+      prefetch(at.first);
+      if (at.first->shape == StretchShape::shifted) {
+        shifted_rows(at, v);
+      } else if (at.first->encoding == ColumnEncoding::narrow) {
+        indexed_rows<NarrowColumn>(at, v);
+      } else {
+        indexed_rows<Index>(at, v);
+      }
+      at.row += at.first->rows;
+      at.values += at.first->entries;
+    }
+    v.template finish<Pack>();
+    return at.indices;
   }
 
   static LooseEnds<Sum> rows(const Rows& share, const Vectors& vectors) {
@@ -186,25 +235,37 @@ class CpuKernels {
     return 2 * far_apart > cpu_tuning::scatter_samples;
   }
 
-  template <bool looks_ahead>
-  [[gnu::always_inline]] static void add_entry(Sum& sum, const Rows& a, const Vectors& v,
+  /// Values and columns side by side. The columns count from `origin`.
+  template <class Column>
+  struct Entries {
+    const Value* values;
+    const Column* indices;
+    std::int64_t origin;
+  };
+
+  [[gnu::always_inline]] static Entries<Index> entries_of(const Rows& a) {
+    return {a.values, a.indices, -a.base};
+  }
+
+  template <bool looks_ahead, class Column>
+  [[gnu::always_inline]] static void add_entry(Sum& sum, const Entries<Column>& a, const Vectors& v,
                                                std::int64_t entry) {
     if constexpr (looks_ahead) prefetch_x(v, a.indices + entry, 1);
-    sum += Pack::product(a.values[entry], v, -a.base, a.indices[entry]);
+    sum += Pack::product(a.values[entry], v, a.origin, a.indices[entry]);
   }
 
   /// Straight code with an exit before each entry. A loop takes a branch for each, which bounds
   /// short rows.
-  template <bool looks_ahead, int... k>
-  [[gnu::always_inline]] static void add_few(Sum& sum, const Rows& a, const Vectors& v,
+  template <bool looks_ahead, class Column, int... k>
+  [[gnu::always_inline]] static void add_few(Sum& sum, const Entries<Column>& a, const Vectors& v,
                                              std::int64_t entry, std::int64_t count,
                                              std::integer_sequence<int, k...> /*most*/) {
     static_cast<void>(((k < count && (add_entry<looks_ahead>(sum, a, v, entry + k), true)) && ...));
   }
 
-  template <bool looks_ahead>
-  [[gnu::always_inline]] static Sum dot(const Rows& a, const Vectors& v, std::int64_t entry,
-                                        std::int64_t end) {
+  template <bool looks_ahead, class Column>
+  [[gnu::always_inline]] static Sum dot(const Entries<Column>& a, const Vectors& v,
+                                        std::int64_t entry, std::int64_t end) {
     static_assert(cpu_tuning::shortest_simd_row >= cpu_lanes);
     Sum sum(0);
     prefetch(a.values + entry);
@@ -215,7 +276,7 @@ class CpuKernels {
         prefetch(a.values + entry);
         prefetch(a.indices + entry);
         if constexpr (looks_ahead) prefetch_x(v, a.indices + entry);
-        pack.add_gathered(a.values + entry, v, -a.base, a.indices + entry);
+        pack.add_gathered(a.values + entry, v, a.origin, a.indices + entry);
       }
       Sum sums[cpu_lanes];
       pack.store(sums);
@@ -226,9 +287,72 @@ class CpuKernels {
     return sum;
   }
 
+  /// Takes `count` items from the indices, which stay aligned for an Index.
+  template <class T>
+  [[gnu::always_inline]] static const T* take(const unsigned char*& indices, std::size_t count) {
+    const auto* const first = reinterpret_cast<const T*>(indices);
+    indices += (count * sizeof(T) + sizeof(Index) - 1) / sizeof(Index) * sizeof(Index);
+    return first;
+  }
+
+  /// Stores `count` rows that share their indices. Each has its columns `shift` past the last
+  /// one's.
+  template <int count, int shift, class Column>
+  [[gnu::always_inline]] static void rows_together(const Entries<Column>& a, const Vectors& v,
+                                                   std::int64_t length, std::int64_t row) {
+    constexpr int per_line = 64 / sizeof(Value);
+    for (std::int64_t k = 0; k < count * length; k += per_line) prefetch(a.values + k);
+    Sum sums[count] = {};
+    for (std::int64_t k = 0; k < length; ++k) {
+      for (int r = 0; r < count; ++r)
+        sums[r] += Pack::product(a.values[r * length + k], v, a.origin + r * shift, a.indices[k]);
+    }
+    v.template store<Pack, count>(row, sums);
+  }
+
+  [[gnu::always_inline]] static void shifted_rows(StretchShare<Value, Index>& at,
+                                                  const Vectors& v) {
+    constexpr int together = cpu_tuning::shifted_rows_together;
+    const int rows = at.first->rows;
+    const std::int64_t length = at.first->entries / rows;
+    const Index* const columns = take<Index>(at.indices, length);
+    const auto from = [&](int row) {
+      return Entries<Index>{at.values + row * length, columns, row};
+    };
+    int done = 0;
+    for (; done + together <= rows; done += together)
+      rows_together<together, 1>(from(done), v, length, at.row + done);
+    for (; done < rows; ++done) rows_together<1, 1>(from(done), v, length, at.row + done);
+  }
+
+  template <class Column>
+  [[gnu::always_inline]] static void indexed_rows(StretchShare<Value, Index>& at,
+                                                  const Vectors& v) {
+    const CpuStretch<Index> stretch = *at.first;
+    if (stretch.shape == StretchShape::equal) {
+      const std::int64_t length = stretch.entries / stretch.rows;
+      prefetch(at.indices);
+      Entries<Column> a{at.values, take<Column>(at.indices, length), stretch.lowest_column};
+      int done = 0;
+      for (; stretch.rows - done > 4 || stretch.rows - done == 3; done += 3, a.values += 3 * length)
+        rows_together<3, 0>(a, v, length, at.row + done);
+      for (; done < stretch.rows; done += 2, a.values += 2 * length)
+        rows_together<2, 0>(a, v, length, at.row + done);
+      return;
+    }
+    const auto* const lengths = take<std::uint16_t>(at.indices, stretch.rows);
+    const Entries<Column> a{at.values, take<Column>(at.indices, stretch.entries),
+                            stretch.lowest_column};
+    // Columns too far apart for 16 bits are worth a look ahead. The indices end in enough padding.
+    constexpr bool looks_ahead = std::is_same_v<Column, Index>;
+    std::int64_t entry = 0;
+    for (int k = 0; k < stretch.rows; entry += lengths[k++])
+      store(v, at.row + k, dot<looks_ahead>(a, v, entry, entry + lengths[k]));
+  }
+
   [[gnu::noinline]] static Sum loose_end(const Rows& a, const Vectors& v, std::int64_t entry,
                                          std::int64_t end) {
-    return dot<false>(a, v, entry, end);
+    return dot<false>(entries_of(a), v, entry, end);
   }
 
   /// Stores the whole rows [row, last).
@@ -240,7 +364,7 @@ class CpuKernels {
     const Vectors v = vectors;
     for (auto entry = static_cast<std::int64_t>(offsets[row]) - a.base; row < last; ++row) {
       const std::int64_t end = static_cast<std::int64_t>(offsets[row + 1]) - a.base;
-      store(v, row, dot<looks_ahead>(a, v, entry, end));
+      store(v, row, dot<looks_ahead>(entries_of(a), v, entry, end));
       entry = end;
     }
     v.template finish<Pack>();
@@ -274,12 +398,13 @@ struct CpuKernelTable {
   using Sum = typename Vectors::Sum;
 
   void (*slices)(const SliceShare<Value, Index>&, const Vectors&, Sum*);
+  const unsigned char* (*stretches)(const StretchShare<Value, Index>&, const Vectors&);
   LooseEnds<Sum> (*rows)(const RowShareOnCpu<Value, Index>&, const Vectors&);
 
   template <class Pack>
   static CpuKernelTable of() {
     using Kernels = CpuKernels<Pack, Value, Index, Vectors>;
-    return {&Kernels::slices, &Kernels::rows};
+    return {&Kernels::slices, &Kernels::stretches, &Kernels::rows};
   }
 };
 

@@ -25,6 +25,21 @@ inline constexpr int neighbour_fill_percent = 85;
 inline constexpr int sorted_fill_percent = 75;
 /// What a slice costs beside its steps, in steps, when work is shared among threads.
 inline constexpr int slice_overhead_steps = 2;
+/// The nodes whose diagonals are walked together. More make longer loops, and meet more boundaries.
+inline constexpr int diagonal_nodes = 32;
+/// How far ahead each diagonal of half storage is prefetched, in bytes. All of them share the L1
+/// cache.
+inline constexpr int diagonal_prefetch_distance = 512;
+/// How many mirrored blocks ahead one is prefetched.
+inline constexpr int mirror_lookahead = 24;
+/// The most rows of a stretch, and the entries after which it takes no further loose row. Shorter
+/// stretches more often fit 16-bit columns, and have more records.
+inline constexpr int stretch_rows = 256;
+inline constexpr int stretch_entries = 1024;
+/// Shifted rows are summed this many at a time, so fewer make no stretch.
+inline constexpr int shifted_rows_together = 4;
+/// Rows with equal columns make a stretch from this length on.
+inline constexpr int shortest_equal_row = 4;
 /// The slots of ELL that are walked together. Each is two more streams for the prefetcher.
 inline constexpr int ell_slots_together = 4;
 

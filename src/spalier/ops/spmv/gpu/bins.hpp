@@ -120,7 +120,7 @@ struct BinProduct {
   KOKKOS_FORCEINLINE_FUNCTION Sum add_entries(std::int64_t first, int count, int step) const {
     const Index* const my_indices = opaque(indices + first);
     const Value* const my_values = opaque(values + first);
-    const VectorReader<typename Ops::X> vector(ops.x, 0);
+    const auto vector = reader_of(ops.x);
     Sum sum(0);
     int done = 0;
     SPALIER_NO_UNROLL

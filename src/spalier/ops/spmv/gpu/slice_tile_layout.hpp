@@ -2,17 +2,29 @@
 // others. It holds the pattern; the values are one array, of any type, with the slices' first.
 #pragma once
 
+#include <spalier/ops/spmv/gpu/live_slices.hpp>
 #include <spalier/ops/spmv/gpu/slice_tile_product.hpp>
 #include <spalier/ops/spmv/gpu/slices_build.hpp>
 #include <spalier/ops/spmv/gpu/tiles_build.hpp>
 
 namespace spalier::detail::spmv {
 
+/// Which kernel reads live values. With one, only multiply_live may be called.
+enum class Liveness {
+  none,
+  tiles,         ///< they hold every row that has entries
+  short_slices,  ///< they hold all rows, and the values are stored as the entries are listed
+  slices
+};
+
 template <class Exec, class Index>
 class SliceTileLayout {
  public:
   /// `a` must have entries. The rows that the plan leaves out of the slices go to the tiles.
-  SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a, const SlicePlan<Exec, Index>& plan);
+  SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a, const SlicePlan<Exec, Index>& plan,
+                  Liveness liveness = Liveness::none);
+
+  bool is_live() const { return liveness_ != Liveness::none; }
 
   std::int64_t value_count() const { return first_tile_value() + row_ends_.size() * strip_length; }
 
@@ -54,6 +66,24 @@ class SliceTileLayout {
     }
   }
 
+  template <class Value, class Ops>
+  void multiply_live(const Exec& exec, const ValueSource<Value>& source, const Ops& ops,
+                     Workspace& workspace) const {
+    with_epilogue_apart(exec, ops, /*rows=*/0, workspace, [&](const auto& product) {
+      if (liveness_ == Liveness::short_slices)
+        return launch_live<gpu_tuning::longest_short_live_row>(exec, source.values, product);
+      if (liveness_ == Liveness::slices)
+        return launch_live<gpu_tuning::longest_live_row>(exec, source.values, product);
+      using Kernel = LiveTileProduct<Exec, Value, Index, std::decay_t<decltype(product)>>;
+      for_each_group("spalier::spmv::live_tiles", exec, tiles_.size() + slices_.size(),
+                     Kernel{slices(),
+                            tiles(),
+                            {source, source.is_as_stored()},
+                            product,
+                            {exec, workspace, tiles_.size()}});
+    });
+  }
+
  private:
   void build_tiles(const Exec& exec, const CsrPattern<Index>& a);
 
@@ -82,6 +112,14 @@ class SliceTileLayout {
                        {exec, workspace, tiles_.size()}});
   }
 
+  template <int longest, class Value, class Ops>
+  void launch_live(const Exec& exec, const Value* values, const Ops& ops) const {
+    for_each_group("spalier::spmv::live_slices", exec, slices_.size(),
+                   LiveSliceProduct<Exec, Value, Index, Ops, longest>{
+                       slices(), source_offsets_.reader(), slice_entries_, values, ops});
+  }
+
+  Liveness liveness_;
   std::int64_t slice_entries_ = 0;
   Array<Slice<Exec, Index>> slices_;
   Array<std::uint8_t> lengths_;
@@ -99,7 +137,8 @@ class SliceTileLayout {
 
 template <class Exec, class Index>
 SliceTileLayout<Exec, Index>::SliceTileLayout(const Exec& exec, const CsrPattern<Index>& a,
-                                              const SlicePlan<Exec, Index>& plan) {
+                                              const SlicePlan<Exec, Index>& plan, Liveness liveness)
+    : liveness_(liveness) {
   const SliceCounts& total = plan.total;
   const std::int64_t tile_rows = total[SliceCount::outlier_rows];
   const std::int64_t tile_entries = total[SliceCount::outlier_entries];
@@ -161,6 +200,7 @@ void SliceTileLayout<Exec, Index>::build_tiles(const Exec& exec, const CsrPatter
   for_each_group("spalier::tiles::indices", exec, count,
                  WriteTileIndices<Exec, Index>{{},
                                                a,
+                                               is_live(),
                                                counts.data(),
                                                links_.data(),
                                                tiles_.data(),

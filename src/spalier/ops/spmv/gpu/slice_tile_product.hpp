@@ -13,6 +13,7 @@ template <class Exec, class Value, class Index, class Ops, bool has_slices, bool
 struct SliceTileProduct {
   using IsShort = void;
   using IsElastic = void;
+  using TakesTurns = std::conditional_t<has_tiles, std::false_type, void>;
   using Sum = typename Ops::Sum;
 
   static constexpr int scratch_bytes =
@@ -45,6 +46,33 @@ struct SliceTileProduct {
     } else {
       SliceProduct<Exec, Value, Index, Out>::run(slices, slice_values, out, group - tiles.count);
     }
+  }
+};
+
+/// Tiles on live values. The slices hold only the empty rows.
+template <class Exec, class Value, class Index, class Ops>
+struct LiveTileProduct {
+  using L = Lanes<Exec>;
+  using Sum = typename Ops::Sum;
+  using Tiles = TileProduct<Exec, Value, Index, Ops, LiveValues<Value>>;
+
+  static constexpr int scratch_bytes = Tiles::scratch_bytes;
+  static constexpr int team_groups = gpu_tuning::live_team_groups;
+  static constexpr int resident_groups =
+      is_complex<Sum> ? GroupKernel::resident_groups : gpu_tuning::live_resident_groups;
+
+  SlicesRef<Exec, Index> slices;
+  TilesRef<Index> tiles;
+  LiveValues<Value> values;
+  Ops ops;
+  SplitRows<Exec, Sum> split_rows;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t group, void* scratch) const {
+    if (ops.template only_scales<L>(group, tiles.count + slices.count)) return;
+    if (group < tiles.count)
+      return Tiles::run(tiles, values, ops, split_rows, group, static_cast<Sum*>(scratch));
+    const std::int64_t slice = group - tiles.count;
+    if (L::is_in(slices.slices[slice].rows)) ops.store(slice * L::width + L::id(), Sum(0));
   }
 };
 

@@ -53,6 +53,29 @@ struct SlicesRef {
   }
 };
 
+/// Hands each lane its values step by step, from a slice's own array.
+template <class Exec, class Value>
+struct InterleavedValues {
+  using L = Lanes<Exec>;
+
+  const Value* values;
+  int place = 0;
+
+  /// Asks for the first values of so many steps.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int steps) const {
+    constexpr int values_per_line = 128 / sizeof(Value);
+    if (L::id() < gpu_tuning::slice_prefetch_lines && L::id() * values_per_line < steps * L::width)
+      prefetch_line(values + L::id() * values_per_line);
+  }
+
+  /// The next value, or zero for a lane that is not among those of the step.
+  KOKKOS_FORCEINLINE_FUNCTION Value next(typename L::Mask lanes, bool takes_part) {
+    const Value* const address = values + (place + L::place_in(lanes));
+    place += count_bits(lanes);
+    return takes_part ? load<Reuse::once>(address) : Value(0);
+  }
+};
+
 template <class Exec, class Value, class Index, class Ops>
 class SliceProduct {
   using L = Lanes<Exec>;
@@ -69,18 +92,23 @@ class SliceProduct {
     const int length = a.lengths != nullptr ? load<Reuse::once>(a.lengths + row) : 0;
     const Slice<Exec, Index> slice = load_whole(a.slices + number);
     if (L::is_in(slice.rows)) ops.prefetch(row);
-    const Value* const values = opaque(all_values + slice.first_value);
-
-    Sum sum(0);
-    if (slice.encoding == ColumnEncoding::runs) {
-      sum = sum_runs(a.template indices_of<Run<Exec, Index>>(slice), values, slice.steps,
-                     static_cast<Index>(row), ops);
-    } else if (slice.encoding == ColumnEncoding::narrow) {
-      sum = sum_indexed(a.template indices_of<NarrowColumn>(slice), values, slice, length, ops);
-    } else {
-      sum = sum_indexed(a.template indices_of<Index>(slice), values, slice, length, ops);
-    }
+    const Sum sum =
+        sum_row(a, slice, row, length,
+                InterleavedValues<Exec, Value>{opaque(all_values + slice.first_value)}, ops);
     if (L::is_in(slice.rows)) ops.store(row, sum);
+  }
+
+  /// The sum of this lane's row. Values has the members of InterleavedValues.
+  template <class Values>
+  KOKKOS_FORCEINLINE_FUNCTION static Sum sum_row(const SlicesRef<Exec, Index>& a,
+                                                 const Slice<Exec, Index>& slice, std::int64_t row,
+                                                 int length, const Values& values, const Ops& ops) {
+    if (slice.encoding == ColumnEncoding::runs)
+      return sum_runs(a.template indices_of<Run<Exec, Index>>(slice), values, slice.steps,
+                      static_cast<Index>(row), ops);
+    if (slice.encoding == ColumnEncoding::narrow)
+      return sum_indexed(a.template indices_of<NarrowColumn>(slice), values, slice, length, ops);
+    return sum_indexed(a.template indices_of<Index>(slice), values, slice, length, ops);
   }
 
  private:
@@ -94,16 +122,12 @@ class SliceProduct {
   }
 
   /// The lanes fetch one run each and pass them round, so no load waits for an index.
-  KOKKOS_FORCEINLINE_FUNCTION static Sum sum_runs(const Run<Exec, Index>* runs, const Value* values,
+  template <class Values>
+  KOKKOS_FORCEINLINE_FUNCTION static Sum sum_runs(const Run<Exec, Index>* runs, Values values,
                                                   int steps, Index row, const Ops& ops) {
-    constexpr int values_per_line = 128 / sizeof(Value);
-    if (L::id() < gpu_tuning::slice_prefetch_lines &&
-        L::id() * values_per_line < steps * L::width) {
-      prefetch_line(values + L::id() * values_per_line);
-    }
+    values.prefetch(steps);
     Sum sum(0);
-    const VectorReader<X> vector(ops.x, 0);
-    int place = 0;
+    const auto vector = reader_of(ops.x);
     SPALIER_NO_UNROLL
     for (int done = 0; done < steps; done += L::width) {
       const Run<Exec, Index> held = done + L::id() < steps
@@ -118,10 +142,8 @@ class SliceProduct {
           const Mask lanes = u < L::width ? L::shuffle(held.lanes, first + u) : 0;
           const Index shift = L::shuffle(held.shift, first + u);
           const bool takes_part = L::is_in(lanes);
-          const Value* const address = values + (place + L::place_in(lanes));
-          value[u] = takes_part ? load<Reuse::once>(address) : Value(0);
+          value[u] = values.next(lanes, takes_part);
           x[u] = takes_part ? vector[row + shift] : X(0);
-          place += count_bits(lanes);
         }
         accumulate(sum, value, x, ops);
       }
@@ -129,13 +151,12 @@ class SliceProduct {
     return sum;
   }
 
-  template <class Column>
-  KOKKOS_FORCEINLINE_FUNCTION static Sum sum_indexed(const Column* columns, const Value* values,
+  template <class Column, class Values>
+  KOKKOS_FORCEINLINE_FUNCTION static Sum sum_indexed(const Column* columns, Values values,
                                                      const Slice<Exec, Index>& slice, int length,
                                                      const Ops& ops) {
     Sum sum(0);
-    const VectorReader<X> vector(ops.x, slice.lowest_column);
-    int value_place = 0;
+    const auto vector = reader_of(ops.x, slice.lowest_column);
     int column_place = 0;
     SPALIER_NO_UNROLL
     for (int first = 0; first < slice.steps; first += unroll) {
@@ -148,11 +169,9 @@ class SliceProduct {
         const Mask lanes = L::ballot(takes_part);
         const Mask leaders = lanes & slice.leaders;
         const int my_column = column_place + L::place_in(leaders);
-        const int my_value = value_place + L::place_in(lanes);
         column[u] = takes_part ? load<Reuse::once>(columns + my_column) : 0;
-        value[u] = takes_part ? load<Reuse::once>(values + my_value) : Value(0);
+        value[u] = values.next(lanes, takes_part);
         column_place += count_bits(leaders);
-        value_place += count_bits(lanes);
       }
       L::issue_loads();
       SPALIER_UNROLL

@@ -7,10 +7,12 @@
 // (see strips.hpp).
 //
 // The strips of a round are interleaved in 16-byte chunks, which makes each load wide and
-// coalesced.
+// coalesced. Live values stay in the caller's order instead. The lanes then multiply a round's
+// entries side by side, and take their strips of products from scratch.
 #pragma once
 
 #include <spalier/core/numbers.hpp>
+#include <spalier/kernels/pattern/mapped_csr.hpp>
 #include <spalier/kernels/rows/split_rows.hpp>
 #include <spalier/kernels/rows/vector_reader.hpp>
 #include <spalier/ops/spmv/column_encoding.hpp>
@@ -86,7 +88,15 @@ struct TilesRef {
   }
 };
 
-template <class Exec, class Value, class Index, class Ops>
+/// The caller's values, as the tiles' entries see them.
+template <class Value>
+struct LiveValues {
+  ValueSource<Value> source;
+  bool is_as_stored;
+};
+
+/// Values is `const Value*` for interleaved strips, or LiveValues<Value>.
+template <class Exec, class Value, class Index, class Ops, class Values = const Value*>
 class TileProduct {
   using L = Lanes<Exec>;
   using Sum = typename Ops::Sum;
@@ -95,9 +105,12 @@ class TileProduct {
   static constexpr int staged_rows = 2 * L::width;
 
  public:
-  static constexpr int scratch_bytes = staged_rows * sizeof(Sum);
+  static constexpr bool is_live = !std::is_pointer_v<Values>;
+  /// A slot is skipped after each strip, so that the strips lie in different memory banks.
+  static constexpr int scratch_bytes =
+      (is_live ? (strip_length + 1) * L::width : staged_rows) * sizeof(Sum);
 
-  KOKKOS_FORCEINLINE_FUNCTION static void run(const TilesRef<Index>& a, const Value* values,
+  KOKKOS_FORCEINLINE_FUNCTION static void run(const TilesRef<Index>& a, const Values& values,
                                               const Ops& ops,
                                               const SplitRows<Exec, Sum>& split_rows,
                                               std::int64_t number, Sum* staged) {
@@ -109,6 +122,8 @@ class TileProduct {
     const bool has_split_row = tile.continues_row || tile.opens_row;
     ChunkSpan span =
         has_split_row ? load<Reuse::once>(&a.links[number].spans[L::id() % 2]) : ChunkSpan{};
+    [[maybe_unused]] const std::int64_t first_entry =
+        is_live ? load<Reuse::once>(&a.links[number].first_entry) : 0;
     int done = 0;
     SPALIER_NO_UNROLL
     do {
@@ -117,7 +132,15 @@ class TileProduct {
       const int lane = min(L::id(), lanes - 1);
       std::uint32_t ends = load<Reuse::once>(a.row_ends + tile.first_strip + done + lane);
       Sum sums[strip_length];
-      multiply_strip(a, tile, values, ops, done, lane, lanes, sums);
+      if constexpr (is_live) {
+        multiply_side_by_side(a, tile, values, ops, first_entry, done, lane, lanes, staged);
+        L::barrier();
+        SPALIER_UNROLL
+        for (int k = 0; k < strip_length; ++k) sums[k] = staged[lane * (strip_length + 1) + k];
+        L::barrier();
+      } else {
+        multiply_strip(a, tile, values, ops, done, lane, lanes, sums);
+      }
       if (lane != L::id()) ends = 0;
       // Padding follows the tile's last marked entry, so it never enters a sum that is used.
       add_along_rows<Exec>(sums, ends, carry);
@@ -153,15 +176,10 @@ class TileProduct {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION static void multiply_strip(const TilesRef<Index>& a,
-                                                         const Tile<Index>& tile,
-                                                         const Value* values, const Ops& ops,
-                                                         int done, int lane, int lanes,
-                                                         Sum (&products)[strip_length]) {
+  KOKKOS_FORCEINLINE_FUNCTION static void read_columns(const TilesRef<Index>& a,
+                                                       const Tile<Index>& tile, int done, int lane,
+                                                       int lanes, Strip<Index>& column) {
     const unsigned char* const indices = a.indices + tile.first_index_byte;
-    Strip<Value> value;
-    value.read(values + (tile.first_strip + done) * strip_length, lane, lanes);
-    Strip<Index> column;
     if (tile.encoding == ColumnEncoding::narrow) {
       Strip<NarrowColumn> narrow;
       narrow.read(reinterpret_cast<const NarrowColumn*>(indices) + done * strip_length, lane,
@@ -171,11 +189,56 @@ class TileProduct {
     } else {
       column.read(reinterpret_cast<const Index*>(indices) + done * strip_length, lane, lanes);
     }
-    const VectorReader<typename Ops::X> x(ops.x, tile.lowest_column);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void multiply_strip(const TilesRef<Index>& a,
+                                                         const Tile<Index>& tile,
+                                                         const Value* values, const Ops& ops,
+                                                         int done, int lane, int lanes,
+                                                         Sum (&products)[strip_length]) {
+    Strip<Value> value;
+    value.read(values + (tile.first_strip + done) * strip_length, lane, lanes);
+    Strip<Index> column;
+    read_columns(a, tile, done, lane, lanes, column);
+    const auto x = reader_of(ops.x, tile.lowest_column);
     L::issue_loads();
     SPALIER_UNROLL
     for (int k = 0; k < strip_length; ++k) {
       products[k] = multiply<Sum>(conjugate_if(ops.conjugate, value[k]), x[column[k]]);
+    }
+  }
+
+  /// Lane i takes the round's entries i, i + lanes, ..., and leaves their products in `staged`.
+  KOKKOS_FORCEINLINE_FUNCTION static void multiply_side_by_side(
+      const TilesRef<Index>& a, const Tile<Index>& tile, const LiveValues<Value>& live,
+      const Ops& ops, std::int64_t first_entry, int done, int lane, int lanes, Sum* staged) {
+    first_entry += done * strip_length;
+    const int last = tile.entries - done * strip_length - 1;
+    Value value[strip_length];
+    if (live.is_as_stored) {
+      const Value* const values = opaque(live.source.values + first_entry);
+      SPALIER_UNROLL
+      for (int k = 0; k < strip_length; ++k)
+        value[k] = load<Reuse::once>(values + min(lane + k * lanes, last));
+    } else {
+      SPALIER_UNROLL
+      for (int k = 0; k < strip_length; ++k)
+        value[k] = live.source[first_entry + min(lane + k * lanes, last)];
+    }
+    Strip<Index> column;
+    read_columns(a, tile, done, lane, lanes, column);
+    const auto reader = reader_of(ops.x, tile.lowest_column);
+    L::issue_loads();
+    typename Ops::X x[strip_length];
+    SPALIER_UNROLL
+    for (int k = 0; k < strip_length; ++k) x[k] = reader[column[k]];
+    L::issue_loads();
+    SPALIER_UNROLL
+    for (int k = 0; k < strip_length; ++k) {
+      const unsigned entry = lane + k * lanes;
+      if (lane == L::id())
+        staged[entry + entry / strip_length] =
+            multiply<Sum>(conjugate_if(ops.conjugate, value[k]), x[k]);
     }
   }
 };

@@ -111,12 +111,22 @@ class StripEntries {
     first_ = (done + start) * strip_length + (L::id() - start);
   }
 
+  /// For live values, whose entries are all dealt out in turn among the round's `lanes`.
+  template <class Index>
+  KOKKOS_INLINE_FUNCTION static StripEntries side_by_side(const Tile<Index>& tile, int done,
+                                                          int lanes) {
+    return {tile.entries, done * strip_length + L::id(), lanes};
+  }
+
   /// The k-th one's place in the tile. Padding repeats the last entry.
   KOKKOS_INLINE_FUNCTION int operator[](int k) const {
     return min(first_ + k * step_, entries_ - 1);
   }
 
  private:
+  KOKKOS_INLINE_FUNCTION StripEntries(int entries, int first, int step)
+      : entries_(entries), first_(first), step_(step) {}
+
   int entries_;
   int first_;
   int step_;
@@ -127,6 +137,7 @@ struct WriteTileIndices : GroupKernel {
   using L = Lanes<Exec>;
 
   CsrPattern<Index> a;
+  bool is_live;
   const TileCounts* starts;
   const TileLinks* links;
   Tile<Index>* tiles;
@@ -144,7 +155,8 @@ struct WriteTileIndices : GroupKernel {
     for (int done = 0; done < tile.strips(); done += L::width) {
       const int lanes = min(tile.strips() - done, L::width);
       const std::uint32_t ends = find_ends(tile, first_entry, (done + L::id()) * strip_length);
-      const StripEntries<Exec> entries(tile, done, ends);
+      const auto entries = is_live ? StripEntries<Exec>::side_by_side(tile, done, lanes)
+                                   : StripEntries<Exec>(tile, done, ends);
       if (L::id() >= lanes) continue;
       row_ends[tile.first_strip + done + L::id()] = static_cast<std::uint8_t>(ends);
       Strip<Index> wide;

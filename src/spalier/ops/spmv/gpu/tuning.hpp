@@ -1,5 +1,5 @@
-// The numbers behind the GPU's SpMV kernels, measured on an H100. None affects a result beyond
-// the order of its sums.
+// The numbers behind the GPU's SpMV kernels, measured on an H100 and an H200. None affects a result
+// beyond the order of its sums.
 #pragma once
 
 namespace spalier::detail::spmv::gpu_tuning {
@@ -9,19 +9,6 @@ inline constexpr int resident_groups = 40;
 /// Lane groups on a multiprocessor, for the kernels that need 64 registers.
 inline constexpr int roomy_resident_groups = 32;
 
-// The choice of a prepared layout.
-
-/// Below this many entries a product costs little more than its launch, and bins are quickest.
-inline constexpr int entries_always_binned = 750'000;
-/// Above this many, tiles repay their longer chain of instructions by moving fewer bytes than bins.
-inline constexpr int most_entries_binned = 3'000'000;
-/// Fewer slices leave too much of the device idle.
-inline constexpr int fewest_slices = 1024;
-/// Slices need this share of their lanes' steps to have an entry, and this share of all the
-/// entries.
-inline constexpr int slice_fill_percent = 80;
-inline constexpr int sliced_entries_percent = 75;
-
 // Plain products.
 
 /// Products that a row's lane may have to add in a round before the whole group helps.
@@ -29,6 +16,8 @@ inline constexpr int plain_products_per_lane = 48;
 /// In a transposed product, rows with at most this many lanes each are walked side by side if they
 /// are of like length. Longer rows find more neighbouring columns within themselves.
 inline constexpr int scatter_lanes_side_by_side = 2;
+/// The entries of a lane in a product with a triangle. More amortise the search for the first row.
+inline constexpr int triangle_rounds = 8;
 
 // Plain COO, ELL and BSR.
 
@@ -65,6 +54,25 @@ inline constexpr int outlier_ratio = 4;
 inline constexpr int outlier_length = 32;
 /// Runs that a slice may have per 100 entries of its longest row. Each is a step for all lanes.
 inline constexpr int runs_percent = 125;
+/// The longest rows of the two kernels for live values. Their scratch grows with these, and fewer
+/// lane groups fit a multiprocessor.
+inline constexpr int longest_short_live_row = 8;
+inline constexpr int longest_live_row = 32;
+/// Lane groups in a team, and on a multiprocessor, for those two kernels.
+inline constexpr int short_live_team_groups = 8;
+inline constexpr int long_live_team_groups = 2;
+inline constexpr int short_live_resident_groups = 48;
+inline constexpr int long_live_resident_groups = 20;
+
+// Block rows.
+
+/// The columns that a lane loads before it uses any, each with a value for every row.
+inline constexpr int block_row_unroll = 4;
+/// A crew gets more lanes until each has at most this many columns of an average block row.
+inline constexpr int block_row_columns_per_lane = 5;
+/// Lane groups in a team, and on a multiprocessor.
+inline constexpr int block_row_team_groups = 8;
+inline constexpr int block_row_resident_groups = 32;
 
 // Tiles.
 
@@ -72,6 +80,42 @@ inline constexpr int runs_percent = 125;
 inline constexpr int tile_team_groups = 20;
 /// The most rounds of loads in a tile. More split fewer rows, and balance worse.
 inline constexpr int tile_rounds = 2;
+/// Lane groups in a team, and on a multiprocessor, with live values. Their scratch bounds both.
+inline constexpr int live_team_groups = 8;
+inline constexpr int live_resident_groups = 32;
+
+// Patches.
+
+/// The rows of a patch, a power of two. More share more of their columns, and need more scratch.
+inline constexpr int patch_rows = 512;
+/// The entries of x that a patch can hold in scratch, a power of two.
+inline constexpr int patch_columns = 2048;
+/// Lane groups in a patch's team, and on a multiprocessor.
+inline constexpr int patch_team_groups = 8;
+inline constexpr int patch_resident_groups = 40;
+/// The entries of x that a lane gathers at once. A list is read in whole such rounds.
+inline constexpr int patch_gathers = 5;
+/// The bytes of values that a lane loads before it uses any.
+inline constexpr int patch_bytes_in_flight = 80;
+/// The patches that are tried in the caller's order, before all rows are.
+inline constexpr int sampled_patches = 64;
+/// Patches repay their gathers if each column that they list serves this many entries.
+inline constexpr int least_entries_per_column = 2;
+/// Rows are regrouped if the caller's order lists over this many columns for each 100 rows.
+inline constexpr int most_columns_percent = 300;
+/// The rows that a cluster has on average. Its wedges fill several patches if it is large.
+inline constexpr int cluster_rows = 256;
+/// Clusters are worth sorting if this share of the entries stays within them.
+inline constexpr int least_inner_percent = 45;
+
+// Half storage.
+
+/// Entries that a lane loads before it uses any. Nine take a stencil of 27 points in three rounds.
+inline constexpr int diagonal_unroll = 9;
+/// Lane groups in a team, and on a multiprocessor. Those of a team find near mirrors in the L1
+/// cache.
+inline constexpr int diagonal_team_groups = 8;
+inline constexpr int diagonal_resident_groups = 32;
 
 // Bins.
 
