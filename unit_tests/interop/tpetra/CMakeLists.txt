@@ -1,5 +1,5 @@
 add_executable(spalier-tpetra-tests)
-spalier_sources(spalier-tpetra-tests tpetra accelerate_test.cpp copy_test.cpp live_test.cpp main.cpp preconditioner_test.cpp)
+spalier_sources(spalier-tpetra-tests tpetra accelerate_test.cpp copy_test.cpp live_test.cpp main.cpp pattern_test.cpp preconditioner_test.cpp)
 target_include_directories(spalier-tpetra-tests PRIVATE ../..)
 target_link_libraries(spalier-tpetra-tests PRIVATE Spalier::spalier spalier-tpetra GTest::gtest)
 if(TARGET spalier-solvers)

@@ -80,5 +80,12 @@ TEST(Copy, AnUpdateThatFailsOnOneRankChangesNone) {
   expect_same_matrix(*square_matrix(), *copy);
 }
 
+TEST(Copy, RefusesLiveValues) {
+  Options options;
+  options.live_values = true;
+  EXPECT_TRUE(throws(ErrorCode::not_supported, "call accelerate",
+                     [&] { accelerate_copy(square_matrix(), options); }));
+}
+
 }  // namespace
 }  // namespace spalier::test

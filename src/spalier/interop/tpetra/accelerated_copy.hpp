@@ -158,6 +158,10 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
     Prepared fresh;
     detail::collectively(*source_->getComm(), [&] {
       detail::check_fill_complete(function, source_->isFillComplete());
+      if (options_.live_values) {
+        detail::fail(ErrorCode::not_supported, function,
+                     ": a copy has values of its own; for live ones, call accelerate");
+      }
       const auto a =
           spalier::copy_to(Exec(), typename Crs::memory_space(), spalier::as_matrix(*source_));
       fresh = spalier::prepare(Exec(), a, options_);
@@ -189,7 +193,8 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
 };
 
 /// A copy of A as it is now, with the fastest `apply`: for a matrix that rarely changes. Changes to
-/// A reach it only through `update_values`. `options` are those of `prepare`.
+/// A reach it only through `update_values`. `options` are those of `prepare`, but for
+/// `live_values`, which throws `not_supported`.
 ///
 /// It is collective: all ranks throw what `prepare` throws on any, or `invalid_value` if A is not
 /// fill complete. A null A throws `invalid_value` at once.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <spalier/interop/tpetra/collective.hpp>
-#include <spalier/interop/tpetra/distributed_product.hpp>
+#include <spalier/interop/tpetra/live_product.hpp>
 #include <spalier/interop/tpetra/shared_matrix.hpp>
 
 namespace spalier {
@@ -32,13 +32,18 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
              Scalar alpha = Scalar(1), Scalar beta = Scalar(0)) const override {
     const std::lock_guard lock(this->mutex());
     product_.run(*this, X, Y, mode, alpha, beta, [&](const Vectors& x, Scalar factor, Vectors& y) {
-      detail::plain_local_product(alpha, this->source(), mode, x, factor, y, options_);
+      local_.run(alpha, this->source(), mode, x, factor, y, options_);
     });
   }
 
-  /// There is nothing to update. This lets one program use either this class or AcceleratedCopy,
+  /// There are no values to update. This lets one program use either this class or AcceleratedCopy,
   /// and throws as that does: `invalid_value`, on all ranks, unless the matrix is fill complete.
+  /// The next `apply` compares the pattern with the prepared one.
   void update_values() {
+    {
+      const std::lock_guard lock(this->mutex());
+      local_.doubt_pattern();
+    }
     detail::collectively(*this->getComm(), [&] {
       detail::check_fill_complete("update_values", this->isFillComplete());
     });
@@ -62,11 +67,16 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
 
   Options options_;
   mutable detail::DistributedProduct<Scalar, Local, Global, Node> product_;
+  mutable detail::LiveProduct<Crs> local_;
 };
 
 /// A matrix that Belos and Ifpack2 take as they took A, with a faster `apply`. It keeps A alive and
 /// reads its live graph and values, so it is right after any change to A. `options` are those of
 /// `spmm`.
+///
+/// The first untransposed `apply` to one column prepares A's pattern, and waits. Changes to the
+/// pattern are noticed, but for one that Tpetra itself does not know of: after overwriting the
+/// column indices through a View that is gone by the next `apply`, call `update_values`.
 ///
 /// It is collective: all ranks throw what the options would make `spmm` throw on any, or
 /// `invalid_value` if A is not fill complete. A null A throws `invalid_value` at once.
