@@ -42,6 +42,8 @@ void add_dense_cases(const Case& plain, const CommandLine& line, std::vector<Cas
     one.batch = positive_number("--batch", batch);
     if (one.batch > 1 && one.form != "csr")
       throw std::invalid_argument("--batch needs --format=csr");
+    if (one.batch > 1 && one.mirror != Mirror::none)
+      throw std::invalid_argument("--batch and --op=" + one.op + " exclude each other");
     for (const std::string& item : items_of(line.value_of("--columns"))) {
       const std::size_t colon = item.find(':');
       one.columns = positive_number("--columns", item.substr(0, colon));
@@ -77,6 +79,8 @@ std::vector<Case> cases_of(const CommandLine& line) {
   for (const std::string& form : items_of(line.value_of(form_option))) {
     for (const std::string& op : ops_of(line)) {
       Case one{op, form, op};
+      if (op == "symmetric" || line.has("--symmetric")) one.mirror = Mirror::symmetric;
+      if (op == "hermitian") one.mirror = Mirror::hermitian;
       if (form != defaults.value_of(form_option)) one.name += " " + form;
       if (defaults.value_of("--columns").empty()) {
         cases.push_back(one);
@@ -90,6 +94,7 @@ std::vector<Case> cases_of(const CommandLine& line) {
       if (line.has(option) && line.value_of(option) != "0")
         one.name += ", " + option.substr(2) + " " + line.value_of(option);
     }
+    if (line.has("--symmetric")) one.name += ", symmetric";
     if (line.value_of("--values") == "file") one.name += ", own values";
     if (line.value_of("--indices") == "64") one.name += ", 64-bit indices";
   }

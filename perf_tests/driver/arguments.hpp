@@ -4,9 +4,13 @@
 #include "driver/command_line.hpp"
 #include "driver/suite.hpp"
 
+#include <spalier/formats/selection.hpp>
+
 #include <optional>
 
 namespace spalier::bench {
+
+using detail::Mirror;
 
 /// One thing to time on each matrix.
 struct Case {
@@ -17,6 +21,7 @@ struct Case {
   int columns = 0;  ///< of B in SpMM and SpSM, or SDDMM's inner size; 0 for other operations
   bool by_rows = true;
   int batch = 1;
+  Mirror mirror = Mirror::none;  ///< how the lower triangle defines the matrix, if it does
 };
 
 struct Arguments {

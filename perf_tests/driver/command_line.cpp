@@ -17,7 +17,7 @@ constexpr const char* matrices_help = R"(MATRIX is one of
   NAME-repeated        a real matrix, repeated along the diagonal to 20 million entries
 or a set of these, which leaves out what a case does not suit:
   generated, repeated, large (those two), real, suite (those three), meshes, problems,
-  blocked, random, learning
+  hierarchy (A, P and R of multigrid), blocked, random, learning
 
 Options that start with --kokkos- or --benchmark_ go to Kokkos and Google Benchmark.)";
 

@@ -32,8 +32,9 @@ Kokkos::View<T*> new_array(std::int64_t count) {
 
 enum class Op { normal, transposed, adjoint };
 
+/// A symmetric or Hermitian matrix is applied as it is.
 inline Op op_named(const std::string& name) {
-  return name == "normal" ? Op::normal : name == "adjoint" ? Op::adjoint : Op::transposed;
+  return name == "transposed" ? Op::transposed : name == "adjoint" ? Op::adjoint : Op::normal;
 }
 
 template <class Value>
@@ -62,6 +63,8 @@ struct Contender {
   std::string library;  ///< as in --backend
   /// "plain" has no set-up; "prepared" has; "explicit" is prepared on op(A) as a matrix of its own;
   /// "sell" and "explicit-sell" are those two after a conversion to sliced ELL;
+  /// "live" is prepared with Options::live_values; "whole-storage" is prepared without being told
+  /// of the symmetry;
   /// "narrow" is prepared in single precision; "by-column" is an SpMV or SpSV for each column;
   /// "looped" is a call for each member of a batch; "whole" is SpGEMM from the start to a sorted
   /// result, and "numeric" its second phase; "spmv" is a

@@ -3,7 +3,7 @@
 #include "driver/json_output.hpp"
 #include "driver/loader.hpp"
 #include "driver/machine.hpp"
-#include "driver/trial.hpp"
+#include "driver/mirror.hpp"
 
 #include <filesystem>
 #include <iostream>
@@ -113,7 +113,7 @@ class Session : public benchmark::BenchmarkReporter {
       true_names_[name_of(problem, one, arguments_.type_for(false))] = name_of(problem, one, type);
       const Trial trial{state, pattern, one, arguments_, !problem.set.empty(), type, second};
       trial.need_values_to_fit();
-      Result result = arguments_.operation().benchmarks.at(type)(trial);
+      Result result = run_on_whole_matrix(arguments_.operation().benchmarks.at(type), trial);
       result.title = detail::join(title, ", ", type);
       result.bandwidth = bandwidth_;
       export_counters(result, one, state);

@@ -26,6 +26,11 @@ Option op_option(const std::string& help, const std::string& default_ops,
   return {"--op", "OP,...", help, default_ops, ops};
 }
 
+Option product_op_option() {
+  return op_option("What is applied to A. The last two mirror its lower triangle.", "normal",
+                   {"normal", "transposed", "adjoint", "symmetric", "hermitian"});
+}
+
 Option format_option() {
   return {"--format",
           "NAME,...",

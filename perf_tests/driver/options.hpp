@@ -22,6 +22,8 @@ struct Option {
 /// `default_ops` is a list, or "all".
 Option op_option(const std::string& help, const std::string& default_ops,
                  const std::vector<std::string>& ops);
+/// The --op of SpMV and SpMM.
+Option product_op_option();
 Option format_option();
 Option block_option();
 Option columns_option(const std::string& meaning, const std::string& default_columns);

@@ -32,7 +32,7 @@ std::string pay_off(const Result& result, const Measurement& m) {
   const Measurement* plain = fastest(result, [&](const Measurement& other) {
     return other.library == m.library && other.mode == "plain";
   });
-  if (plain == nullptr || (m.mode != "prepared" && m.mode != "sell")) return "";
+  if (plain == nullptr || (m.mode != "prepared" && m.mode != "sell" && m.mode != "live")) return "";
   if (is_within_noise(m, *plain)) return "unclear";
   return m.seconds < plain->seconds
              ? fixed(std::ceil(m.set_up_seconds / (plain->seconds - m.seconds)), 0)

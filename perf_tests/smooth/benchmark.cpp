@@ -1,5 +1,5 @@
 // The smoothers and spmv_dot. Each table also has Spalier's prepared SpMV, as a unit of time.
-#include "driver/trial.hpp"
+#include "driver/mirror.hpp"
 #include "smooth/reference.hpp"
 
 #include <spalier/ops/smooth/algorithms.hpp>
@@ -11,7 +11,7 @@ namespace {
 template <class Value>
 std::vector<Value> values_to_smooth(const Trial& trial) {
   const Pattern& a = trial.pattern;
-  std::vector<Value> values = values_for<Value>(a);
+  std::vector<Value> values = mirrored_values<Value>(trial);
   for (int row = 0; row < a.rows; ++row) {
     const auto first = a.indices.begin() + a.offsets[row];
     const auto last = a.indices.begin() + a.offsets[row + 1];
@@ -33,7 +33,10 @@ std::vector<Value> values_to_smooth(const Trial& trial) {
 detail::smooth::Recipe recipe_of(const Trial& trial) {
   const std::string& op = trial.one.op;
   const int by_default = op == "chebyshev" ? 3 : op == "jacobi" ? 2 : 1;
-  return smoother_named(op, trial.arguments.steps > 0 ? trial.arguments.steps : by_default);
+  detail::smooth::Recipe recipe =
+      smoother_named(op, trial.arguments.steps > 0 ? trial.arguments.steps : by_default);
+  recipe.mirror = trial.one.mirror;
+  return recipe;
 }
 
 [[maybe_unused]] void add_smoothers_of_peers(const Trial& trial, const Smoothing<double>& task,
@@ -94,7 +97,7 @@ template <class Value>
 Result benchmark_dot(const Trial& trial) {
   using Sum = detail::SumOf<Value, double>;
   const Pattern& pattern = trial.pattern;
-  const std::vector<Value> values = values_for<Value>(pattern);
+  const std::vector<Value> values = mirrored_values<Value>(trial);
   const std::vector<Value> on_host = random_values<Value>(pattern.rows);
   Sum expected(0);
   double size = 0;
@@ -141,11 +144,14 @@ Result benchmark_smooth(const Trial& trial) {
 
 Operation smooth_operation() {
   static constexpr detail::Algorithm of_all_methods[] = {
-      detail::spmv::algorithms::row_groups, detail::spmv::algorithms::sliced,
-      detail::spmv::algorithms::tiled,      detail::spmv::algorithms::binned,
-      detail::spmv::algorithms::cpu_rows,   detail::spmv::algorithms::cpu_sliced,
-      detail::solve::algorithms::polled,    detail::solve::algorithms::level_by_level,
-      detail::solve::algorithms::cpu_steps, detail::solve::algorithms::cpu_serial};
+      detail::spmv::algorithms::row_groups,    detail::spmv::algorithms::sliced,
+      detail::spmv::algorithms::tiled,         detail::spmv::algorithms::patched,
+      detail::spmv::algorithms::block_rows,    detail::spmv::algorithms::half_diagonals,
+      detail::spmv::algorithms::binned,        detail::spmv::algorithms::bundled,
+      detail::spmv::algorithms::cpu_rows,      detail::spmv::algorithms::cpu_sliced,
+      detail::spmv::algorithms::cpu_stretches, detail::spmv::algorithms::cpu_half_blocks,
+      detail::solve::algorithms::polled,       detail::solve::algorithms::level_by_level,
+      detail::solve::algorithms::cpu_steps,    detail::solve::algorithms::cpu_serial};
   static constexpr detail::Operation algorithms{of_all_methods};
   Operation operation;
   operation.name = "smooth";
@@ -162,6 +168,8 @@ Operation smooth_operation() {
        "Whether smooth is called, or precondition.",
        "from-x",
        {"from-x", "from-zero"}},
+      {"--symmetric", "",
+       "Give Spalier symmetric(lower(A)), and the peers the whole matrix that it defines."},
       values_option(),
       algorithm_option("preconditioner"),
       narrow_option()};

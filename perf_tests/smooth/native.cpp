@@ -7,11 +7,23 @@
 #include <spalier/spmv.hpp>
 
 namespace spalier::bench {
+namespace {
+
+template <class Precision, class Value, class Index>
+Preconditioner<Precision, Index> smoother_of(const CsrMatrix<Value, Index>& stored,
+                                             const detail::smooth::Recipe& recipe,
+                                             const Options& options) {
+  return with_adaptors(Op::normal, recipe.mirror, stored, [&](const auto& a) {
+    return detail::prepare_smoother<Precision>(Exec(), a, recipe, options);
+  });
+}
+
+}  // namespace
 
 template <class Value>
 Findings find_with_spalier(const Smoothing<Value>& task) {
   using Kind = detail::smooth::Recipe::Kind;
-  const auto m = detail::prepare_smoother<void>(Exec(), task.a, task.recipe, {});
+  const auto m = smoother_of<Value>(task.a, task.recipe, {});
   if (task.recipe.kind == Kind::gauss_seidel) return {0, to_host(m.permutation())};
   return {task.recipe.kind == Kind::chebyshev ? m.largest_eigenvalue() : 0};
 }
@@ -26,7 +38,7 @@ void add_spalier(const Smoothing<Value>& task, const Arguments& arguments,
       using Precision = decltype(precision);
       const auto set_up = [a, task, options = native_options(arguments.algorithm)] {
         const auto m = std::make_shared<Preconditioner<Precision, Index>>(
-            detail::prepare_smoother<Precision>(Exec(), a, task.recipe, options));
+            smoother_of<Precision>(a, task.recipe, options));
         return prepared_runner(m, a, [m, task, exec = Exec()] {
           task.from_zero ? precondition(exec, *m, task.b, task.x)
                          : smooth(exec, *m, task.b, task.x);
@@ -49,8 +61,11 @@ Runner spalier_product(const CsrMatrix<Value>& a, const Kokkos::View<Value*>& x,
     using Index = decltype(index);
     const CsrMatrix<Value, Index> stored = with_indices<Index>(a);
     const bool is_subject = arguments.line.value_of("--op") == "spmv-dot";
+    const Options options = native_options(is_subject ? arguments.algorithm : "");
+    const Mirror mirror = arguments.line.has("--symmetric") ? Mirror::symmetric : Mirror::none;
     const auto p = std::make_shared<PreparedMatrix<Value, Index>>(
-        prepare(Exec(), stored, native_options(is_subject ? arguments.algorithm : "")));
+        with_adaptors(Op::normal, mirror, stored,
+                      [&](const auto& given) { return prepare(Exec(), given, options); }));
     return prepared_runner(p, stored, [=, exec = Exec()] {
       dot.data() != nullptr ? spmv_dot(exec, 1, *p, x, 0, x, y, dot) : spmv(exec, 1, *p, x, 0, y);
     });

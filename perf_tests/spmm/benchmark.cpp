@@ -3,6 +3,7 @@
 #include "driver/dense_trial.hpp"
 #include "driver/expected.hpp"
 #include "driver/in_format.hpp"
+#include "driver/mirror.hpp"
 #include "spmm/operands.hpp"
 #include "spmv/operands.hpp"
 
@@ -56,6 +57,7 @@ void add_by_column(const MatrixProduct<Value>& product, const CsrMatrix<Value>& 
                             vectors_like(product.b),
                             vectors_like(product.c),
                             product.a.first,
+                            Mirror::none,
                             product.columns()};
   copy_columns(product.b, product.by_rows, spmv.x, true);
 
@@ -73,13 +75,13 @@ void add_by_column(const MatrixProduct<Value>& product, const CsrMatrix<Value>& 
 template <class Value>
 void add_spmm_peers(const MatrixProduct<Value>& member, std::vector<Contender>& contenders) {
   if constexpr (SPALIER_BENCH_CUSPARSE != 0) add_cusparse(member, contenders);
-  // The other peers are timed on CSR only, and on a CPU.
-  if constexpr (detail::is_cpu<Exec>) {
-    if (!std::holds_alternative<CsrMatrix<Value>>(member.a.first)) return;
-    if constexpr (SPALIER_BENCH_MKL != 0) add_mkl(member, contenders);
-    if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) add_kokkos_kernels(member, contenders);
-    if constexpr (SPALIER_BENCH_EIGEN != 0) add_eigen(member, contenders);
+  // The other peers are timed on CSR only. On a GPU, Kokkos Kernels competes only on a transpose.
+  if (!std::holds_alternative<CsrMatrix<Value>>(member.a.first)) return;
+  if constexpr (SPALIER_BENCH_MKL != 0) add_mkl(member, contenders);
+  if constexpr (SPALIER_BENCH_KOKKOS_KERNELS != 0) {
+    if (detail::is_cpu<Exec> || member.op != Op::normal) add_kokkos_kernels(member, contenders);
   }
+  if constexpr (SPALIER_BENCH_EIGEN != 0) add_eigen(member, contenders);
 }
 
 template <class Value>
@@ -87,9 +89,9 @@ Result benchmark_spmm(const Trial& trial) {
   const Case& one = trial.one;
   const Op op = op_named(one.op);
   const CsrMatrix<double> numbers = numbered(trial.pattern);
-  const Kokkos::View<Value*> own = trial.pattern.values.empty()
+  const Kokkos::View<Value*> own = trial.pattern.values.empty() && one.mirror == Mirror::none
                                        ? Kokkos::View<Value*>()
-                                       : to_device(values_for<Value>(trial.pattern));
+                                       : to_device(mirrored_values<Value>(trial));
   const SparseBatch<Value> a = sparse_batch(numbers, one.batch, own);
   const SparseBatch<Value> applied =
       op == Op::normal
@@ -97,9 +99,12 @@ Result benchmark_spmm(const Trial& trial) {
           : sparse_batch(to_csr(Exec(), transposed(numbers)), one.batch, own, op == Op::adjoint);
   const CsrMatrix<Value>& explicit_op = applied.csr();
   const MatrixProduct<Value> product{
-      one.form == "csr" ? a : sparse_batch(in_format(trial, numbers), one.batch, own), op,
+      one.form == "csr" ? a : sparse_batch(in_format(trial, numbers), one.batch, own),
+      op,
       random_dense<Value>(explicit_op.cols(), one, 1),
-      random_dense<Value>(explicit_op.rows(), one, 2), one.by_rows};
+      random_dense<Value>(explicit_op.rows(), one, 2),
+      one.by_rows,
+      one.mirror};
   const DeviceCheck<Value> check(
       product.c.data(), span_of(product.c),
       SpmmReference<Value>{explicit_op.offsets().data(), explicit_op.indices().data(),
@@ -124,15 +129,14 @@ Operation spmm_operation() {
   Operation operation;
   operation.name = "spmm";
   operation.summary = "Times C = op(A) B, where B and C are dense.";
-  operation.options = {
-      op_option("What is applied to A.", "normal", {"normal", "transposed", "adjoint"}),
-      format_option(),
-      block_option(),
-      columns_option("The columns of B.", "8,64"),
-      layout_option("B and C", "rows"),
-      batch_option(),
-      values_option(),
-      algorithm_option("prepared matrix, or its plain call on a batch")};
+  operation.options = {product_op_option(),
+                       format_option(),
+                       block_option(),
+                       columns_option("The columns of B.", "8,64"),
+                       layout_option("B and C", "rows"),
+                       batch_option(),
+                       values_option(),
+                       algorithm_option("prepared matrix, or its plain call on a batch")};
   operation.algorithms = &detail::prepared::operation;
   operation.form_option = "--format";
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_spmm<Value>;

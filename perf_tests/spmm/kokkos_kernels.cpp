@@ -20,7 +20,7 @@ template <class Value>
 void add_kokkos_kernels([[maybe_unused]] const MatrixProduct<Value>& product,
                         [[maybe_unused]] std::vector<Contender>& contenders) {
   // Its kernels of rank 2 take far longer to compile than any other contender's.
-  if constexpr (detail::is_cpu<Exec> && std::is_same_v<Value, double>) {
+  if constexpr (std::is_same_v<Value, double>) {
     if (product.by_rows) {
       add_in_layout<Kokkos::LayoutRight>(product, contenders);
     } else {

@@ -13,6 +13,7 @@ struct MatrixProduct {
   Dense<Value> b;
   Dense<Value> c;
   bool by_rows;
+  Mirror mirror = Mirror::none;  ///< what Spalier is told of `a`, which is whole
 
   int columns() const { return b.extent_int(2); }
   MatrixProduct member(int i) const {
@@ -20,8 +21,8 @@ struct MatrixProduct {
   }
 };
 
-/// Each adds the contenders of one library. Those for the CPU take one member, in CSR, and Kokkos
-/// Kernels is timed in double only.
+/// Each adds the contenders of one library. Those of the last three take one member, in CSR, and
+/// Kokkos Kernels is timed in double only.
 template <class Value>
 void add_spalier(const MatrixProduct<Value>& product, const Arguments& arguments,
                  std::vector<Contender>& contenders);

@@ -1,4 +1,5 @@
 #include "driver/in_format.hpp"
+#include "driver/mirror.hpp"
 #include "driver/rounding.hpp"
 #include "spmv/operands.hpp"
 
@@ -15,7 +16,7 @@ class SpmvReference {
  public:
   SpmvReference(const Pattern& a, const std::vector<Value>& values, const std::vector<Value>& x)
       : y_(a.rows, Sum(0)), slack_(a.rows) {
-    for (int row = 0; row < a.rows; ++row) {
+    for_each_host_row(a.rows, [&](int row) {
       double size = 0;
       for (int k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
         const Sum term = detail::multiply<Sum>(values[k], x[a.indices[k]]);
@@ -23,7 +24,7 @@ class SpmvReference {
         size += magnitude(term);
       }
       slack_[row] = slack_of_sum<Value>(size, a.offsets[row + 1] - a.offsets[row]);
-    }
+    });
   }
 
   void check(const std::function<void()>& multiply, const Kokkos::View<Value*>& y) const {
@@ -58,13 +59,13 @@ template <class Value>
 Result benchmark_spmv(const Trial& trial) {
   const Pattern& pattern = trial.pattern;
   const Op op = op_named(trial.one.op);
-  std::vector<Value> values = values_for<Value>(pattern);
+  std::vector<Value> values = mirrored_values<Value>(trial);
   if (trial.arguments.narrow) {
     // So that both precisions hold the same matrix, and meet the same reference.
     for (Value& value : values) value = static_cast<float>(detail::part_of(value, 0));
   }
   const CsrMatrix<Value> a = to_device(pattern, values);
-  Product<Value> product{a, a, op, {}, {}, in_format(trial, a)};
+  Product<Value> product{a, a, op, {}, {}, in_format(trial, a), trial.one.mirror};
 
   Pattern flipped;
   if (op != Op::normal) {
@@ -90,13 +91,12 @@ Operation spmv_operation() {
   Operation operation;
   operation.name = "spmv";
   operation.summary = "Times y = op(A) x.";
-  operation.options = {
-      op_option("What is applied to A.", "normal", {"normal", "transposed", "adjoint"}),
-      format_option(),
-      block_option(),
-      values_option(),
-      algorithm_option("prepared matrix"),
-      narrow_option()};
+  operation.options = {product_op_option(),
+                       format_option(),
+                       block_option(),
+                       values_option(),
+                       algorithm_option("prepared matrix"),
+                       narrow_option()};
   operation.algorithms = &detail::prepared::operation;
   operation.form_option = "--format";
 #define ADD(Value) operation.benchmarks[type_name<Value>] = benchmark_spmv<Value>;

@@ -13,7 +13,8 @@ struct Product {
   Op op;
   Kokkos::View<Value*> x;
   Kokkos::View<Value*> y;
-  AnyMatrix<Value> stored;  ///< `a` in the format that is timed
+  AnyMatrix<Value> stored;       ///< `a` in the format that is timed
+  Mirror mirror = Mirror::none;  ///< what Spalier is told of `a`, which is whole
   /// x and y are cut evenly into so many vectors, which are multiplied in turn. Only the prepared
   /// contenders of cuSPARSE and MKL take more than one.
   int vectors = 1;

@@ -27,6 +27,14 @@ spalier_bench_test(block_without_bsr 2 "--block needs --format=bsr" spmv 7pt-4 -
 spalier_bench_test(block_without_to_bsr 2 "--block needs --op=to-bsr" convert 7pt-4 --block=2 --op=to-ell)
 spalier_bench_test(formats 0 "adjoint bsr-by-columns, double: 81 x 81.*native, narrow" spmv 7pt-3x3 --narrow
                    --format=csc,coo,shuffled-coo,ell,bsr,bsr-by-columns --op=normal,adjoint ${quickly})
+spalier_bench_test(mirrored 0 "rmat-13, symmetric, double.*native, whole-storage.*hermitian shuffled-coo" spmv rmat-13
+                   --op=symmetric,hermitian --format=csr,shuffled-coo ${quickly})
+spalier_bench_test(mirrored_formats 0 "symmetric bsr, 2 row-major.*native, whole-storage" spmm 7pt-3x3 --op=symmetric
+                   --format=csc,ell,bsr --columns=2 --backend=native ${quickly})
+spalier_bench_test(mirrored_algorithm 0 "native: [^\n]*half-diagonals" spmv 7pt-8 --op=symmetric --algorithm=half-diagonals ${quickly})
+spalier_bench_test(mirrored_not_square 1 "the matrix is not square" spmv perf_tests/tests/not_square.mtx --op=symmetric --bandwidth=10)
+spalier_bench_test(mirrored_batch 2 "--batch and --op=hermitian exclude each other" spmm 7pt-4 --op=hermitian --batch=2)
+spalier_bench_test(live 0 "native, live: [^\n]*on live values" spmv 7pt-4 ${quickly})
 spalier_bench_test(no_blocks 1 "fills no blocks" spmv rmat-8 --format=bsr)
 spalier_bench_test(conversions 0 "from-dense-by-columns, double.*assemble, double" convert 7pt-4x2 ${quickly})
 spalier_bench_test(vectors 0 "gather, double.*dot, double" vector random-50x10 ${quickly})
@@ -53,6 +61,8 @@ spalier_bench_test(smooth 0 "chebyshev, double.*native, narrow.*native, spmv.*co
                    --guess=from-x,from-zero --narrow ${quickly})
 spalier_bench_test(smooth_steps 0 "gauss-seidel, own values.*natural order, 2 sweeps" smooth 27pt-4 --op=gauss-seidel --steps=2
                    --values=file ${quickly})
+spalier_bench_test(smooth_symmetric 0 "chebyshev, symmetric, double.*spmv-dot, symmetric" smooth 7pt-4x2 --symmetric --narrow ${quickly})
+spalier_bench_test(smooth_algorithm 0 "native: [^\n]*half-diagonals" smooth 7pt-8 --op=jacobi --symmetric --algorithm=half-diagonals ${quickly})
 spalier_bench_test(smooth_no_diagonal 1 "row 0 has no diagonal entry" smooth example/citations.mtx --op=jacobi --bandwidth=10)
 
 spalier_bench_test(factor 0 "ilu, fill 2, shift 0.5, double: 128 x 128.*native, narrow.*native, spmv.*ic colored, fill 2.*blocks of 2 x 2" factor
@@ -85,6 +95,7 @@ spalier_bench_test(options_anywhere 0 "7pt-3, transposed coo, double.*7pt-4, tra
                    --bandwidth=10 spmv 7pt-3 --op transposed 7pt-4 --repeats=1)
 spalier_bench_test(legend 0 "floor +The time to move.*pays at +The number of calls" spmv 7pt-4 --repeats=1)
 spalier_bench_test(no_meshes 2 "the set meshes needs --meshes=DIR" spmv meshes)
+spalier_bench_test(no_hierarchy 2 "the set hierarchy needs --meshes=DIR" spmv hierarchy)
 spalier_bench_test(missing_mesh 2 "there is no example/valve.mtx" spmv meshes --meshes=example)
 spalier_bench_test(values_of_no_file 2 "--values=file needs files, .* but rmat-4 is generated" spmv rmat-4 --values=file)
 spalier_bench_test(poisson 0 "7pt-4, normal, own values.*27pt-3, normal, own values" spsv 7pt-4 27pt-3 --values=file ${quickly})
@@ -97,7 +108,7 @@ foreach(operation spsv spsm)
 endforeach()
 
 # Every operation in every type of this build.
-set(forms_of_spmv --op=normal,adjoint)
+set(forms_of_spmv --op=normal,adjoint,symmetric,hermitian)
 set(forms_of_spmm --op=normal,adjoint --columns=2 --batch=1,2)
 set(forms_of_sddmm --columns=2 --batch=1,2)
 set(forms_of_spsv --op=normal,adjoint --triangle=lower,upper)
@@ -122,8 +133,8 @@ foreach(operation IN LISTS subcommands)
 endforeach()
 set_tests_properties(bench_solve_runs bench_solver_cg PROPERTIES FAIL_REGULAR_EXPRESSION "left out|FAILED")
 if(NOT asked_types)
-  spalier_bench_test(spmv_in_complex-double 0 ", complex-double: 64 x 64" spmv rmat-6 --op=adjoint --type=complex-double ${quickly})
-  spalier_bench_test(spmm_in_float 0 ", float: 64 x 64" spmm rmat-6 --columns=2 --type=float ${quickly})
+  spalier_bench_test(spmv_in_complex-double 0 ", complex-double: 64 x 64" spmv rmat-6 --op=adjoint,symmetric,hermitian --type=complex-double ${quickly})
+  spalier_bench_test(spmm_in_float 0 ", float: 64 x 64" spmm rmat-6 --op=normal,symmetric --columns=2 --type=float ${quickly})
 endif()
 if(SPALIER_BENCH_INT64)
   foreach(operation spmv spmm sddmm)

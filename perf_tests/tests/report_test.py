@@ -96,6 +96,28 @@ class Report(unittest.TestCase):
             report(results, "--chart", chart)
             self.assertRegex(chart.read_text(), r"(?s)normal: 2.00x.*2.52x over its CSR.*cuSPARSE's best")
 
+    def test_compares_live_values_with_csr_and_a_triangle_with_whole_storage(self) -> None:
+        live = {"vendor.prepared.seconds": 4e-3, "native.live.seconds": 2e-3, "native.live.set_up_seconds": 0.02}
+        mirrored = {**entry("", {"native.whole-storage.seconds": 1.5e-3}), "name": "spmv/a/symmetric/double"}
+        text = report(self.write([entry("a", live), mirrored], 0)).stdout
+        self.assertIn("| live / cuSPARSE's CSR | live set-up |\n", text)
+        self.assertIn("| a | 1000 ± 5% | 50% | 4.00 | 2.00 | 5.00 |", text)
+        self.assertRegex(text, r"(?s)symmetric\*\*.*prepared / whole storage.*\| 50% \| 1.50 \|")
+
+    def test_compares_a_plain_transpose_with_the_faster_library(self) -> None:
+        times = {"native.plain": 2, "vendor.plain": 8, "vendor.explicit": 1, "kokkos-kernels.plain": 6}
+        counters = {name + ".seconds": 1e-3 * time for name, time in times.items()} | {"native.prepared.set_up_seconds": 1}
+        text = report(self.write([solve("spmv/a/transposed", "", counters)], 0)).stdout
+        self.assertIn("| plain / plain cuSPARSE | plain / the faster of cuSPARSE and Kokkos Kernels |", text)
+        self.assertIn("| 4.00 | 3.00 |", text)
+
+    def test_compares_spmm_with_as_many_products_of_another_file(self) -> None:
+        entries = [solve(f"spmm/{name}/normal, 3 row-major", "", {"columns": 3, "native.prepared.seconds": 2e-3}) for name in "az"]
+        self.json.write_text(self.write([entry("a", {})], 0).read_text())
+        text = report(self.json, self.write(entries, 0)).stdout
+        self.assertIn("| prepared / as many SpMVs |", text)
+        self.assertIn("| a | 2000 ± 5% | 25% | 1.50 |\n| z | 2000 ± 5% | 25% | - |", text)
+
     def test_shows_every_run_of_the_first_release(self) -> None:
         files = sorted(Path(__file__).with_name("first_release").glob("*.json"))
         self.assertEqual(len(files), 8)
@@ -422,6 +444,24 @@ class Bench(unittest.TestCase):
         self.bench("spmv", "meshes", "--meshes=m", "--json=out.json")
         self.assertEqual(self.rows_in("out.json"), [1, 2, 3, 4, 5, 6])
         self.assertRegex(report(self.json).stdout, r"(?s)Meshes set, normal.*\| valve3-rcm \| ")
+
+    def test_times_the_levels_of_a_hierarchy(self) -> None:
+        self.matrix("m/valve.mtx", 4)
+        blocks = [f"{row} {column} 1" for row in (1, 2, 3) for column in (1, 2, 3)]
+        self.real_matrix("m/valve3.mtx", *blocks)
+        run = self.bench("spmv", "hierarchy", "--meshes=m", "--benchmark_filter=valve3", "--json=out.json")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        self.assertEqual(self.rows_in("out.json"), [3, 3, 6, 6, 6, 6])
+        self.assertRegex(report(self.json).stdout, r"(?s)Hierarchy set, normal.*\| valve3-R1 \| ")
+
+    def test_mirrors_the_lower_triangle_of_a_file(self) -> None:
+        name = self.real_matrix("A.mtx", "1 1 2", "1 2 9", "3 1 -1", "3 2 5", "2 3 7")
+        for operation in ("spmv", "spmm"):
+            run = self.bench(operation, name, "--op=symmetric,hermitian", "--values=file", "--json=out.json")
+            self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+            self.assertIn("3 x 3, 5 entries", run.stdout)
+            self.assertIn("prepared / whole storage", report(self.json).stdout)
+        self.assertIn("must have from 1 to", self.bench("spmv", self.real_matrix("U.mtx", "1 2 1"), "--op=symmetric").stderr)
 
     def test_times_a_complex_file_as_complex(self) -> None:
         files = [self.matrix("Z.mtx", 4, "complex"), self.matrix("A.mtx", 4)]

@@ -21,6 +21,13 @@ Adapted<Matrix> adapted(Op op, const Matrix& a) {
   return op == Op::adjoint ? adjoint(a) : transposed(a);
 }
 
+/// Returns call(op(A)); or, with a mirror, the call on what the lower triangle of A defines.
+template <class Matrix, class Call>
+auto with_adaptors(Op op, Mirror mirror, const Matrix& a, const Call& call) {
+  if (mirror == Mirror::none) return call(adapted(op, a));
+  return call(mirror == Mirror::hermitian ? hermitian(lower(a)) : symmetric(lower(a)));
+}
+
 /// `run` multiplies or solves by `p`, which was prepared from `stored`.
 template <class Prepared, class Matrix>
 Runner prepared_runner(const std::shared_ptr<Prepared>& p, const Matrix& stored,
