@@ -34,7 +34,8 @@ set_tests_properties(sycl_is_refused_by_the_headers PROPERTIES PASS_REGULAR_EXPR
 spalier_test_mistakes(products wrong_types.cpp
   "first argument must be an execution space" "A must be a matrix" "y must not be const" "y must be complex"
   "may be complex only if y is" "update_values takes .* without adaptors" "one must be a sparse matrix"
-  "C must not be const" "neither prepared nor adapted")
+  "C must not be const" "neither prepared nor adapted" "symmetric and hermitian take a triangle"
+  "lower and upper take no symmetric")
 spalier_test_mistakes(formats wrong_types.cpp
   "format's Index and Offset must be integers of 32 or 64 bits" "values must be float, double" "a conversion takes"
   "Index as wide as a sparse source" "rank-2 LayoutLeft Views" "a vector that is written must not be const"

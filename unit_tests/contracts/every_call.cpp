@@ -56,6 +56,9 @@ class CallList {
     for (const std::string& algorithm :
          algorithm_names(detail::prepared::algorithms::table, detail::is_cpu<DefaultExec>))
       add_prepare(algorithm, a_);
+    for (const char* algorithm : {"", "half-diagonals"})
+      add_prepare(algorithm, symmetric(lower(a_)), " of a mirror");
+    add_live_and_mirrored();
     add_sparse_products();
     add_conversions();
     add_other_formats();
@@ -125,6 +128,19 @@ class CallList {
                           return reading(exec, y)();
                         };
                       }});
+  }
+
+  void add_live_and_mirrored() {
+    Options live = options_;
+    live.live_values = live.with_transpose = true;
+    const auto p = std::make_shared<PreparedMatrix<double>>(prepare(exec_, a_, live));
+    add("spmv, live", y(), [p, exec = exec_, x = x(), y = y()] {
+      spmv(exec, 1, *p, x, 0, y);
+      spmv(exec, 1, transposed(*p), x, 1, y);
+    });
+    add("spmv, symmetric", y(), [exec = exec_, a = a_, x = x(), y = y(), o = options_] {
+      spmv(exec, 1, symmetric(upper(a)), x, 0, y, o);
+    });
   }
 
   void add_products() {

@@ -67,6 +67,8 @@ TEST_F(Replay, EachCallPrintsItsCommandAndAMatrixIsSavedOnce) {
             "spalier-bench spmm FILE --op=normal --type=double --columns=4:columns  # spmm\n"
             "# validate: spalier-bench cannot replay this call\n");
   EXPECT_EQ(file_count(), 1);
+  EXPECT_EQ(commands_of([&] { spmm(exec_, 1, hermitian(upper(a_)), b, 0, c); }),
+            "spalier-bench spmm FILE --op=hermitian --type=double --columns=4:columns  # spmm\n");
   EXPECT_EQ(commands_of([&] { spgemm(exec_, 1, a_, transposed(a_)); }),
             "spalier-bench spgemm FILE --times=FILE  # spgemm\n");
 }

@@ -11,7 +11,9 @@ void call() {
   sp::spmv(exec, 1.0, A, x, 0.0, y);
 #if defined(MISTAKES_WITH_PRODUCTS)
   sp::spmv(1.0, 1.0, A, x, 0.0, y);
-  sp::spmv(exec, 1.0, sp::lower(A), x, 0.0, y);
+  sp::spmv(exec, 1.0, sp::prepare(exec, sp::lower(A)), x, 0.0, y);
+  sp::symmetric(A);
+  sp::lower(sp::symmetric(sp::lower(A)));
   sp::spmv(exec, 1.0, A, x, 0.0, Kokkos::View<const double*>(y));
   sp::spmv(exec, 1.0, A, Kokkos::View<Kokkos::complex<double>*>(), 0.0, y);
   sp::spmv(exec, Kokkos::complex<double>(0, 1), A, x, 0.0, y);

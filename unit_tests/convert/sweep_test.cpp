@@ -151,6 +151,7 @@ TEST_P(ConvertSweep, RepeatsAddUpAndZerosStayStored) {
 TEST_P(ConvertSweep, AssemblyRedoesTheConversionAndSaysWhereEachEntryWent) {
   for (const Storage& storage : all_storages()) {
     for (const Adaptation& adaptation : all_adaptations()) {
+      if (adaptation.mirror != Mirror::none) continue;  // a plan takes no mirror
       const unsigned seed = adaptation.op == Op::conjugated ? 2 : 1;
       const HostStored old = store(random_matrix(seed, harness().complex_matrix), storage);
       SCOPED_TRACE(testing::Message() << old << "; " << adaptation);
@@ -202,6 +203,7 @@ LABELLED_TEST_P(ConvertSweep, RandomCasesConvertAndAssemble, "random") {
       EXPECT_TRUE(are_equal(subject->to_dense(adaptation, dense_layouts[dice.below(5)]),
                             dense_of(expected), harness().as_y));
     }
+    if (adaptation.mirror != Mirror::none) return;
     EXPECT_EQ(subject->assemble(adaptation, stored.values).result, csr(expected));
   });
 }
@@ -222,7 +224,8 @@ LABELLED_TEST_P(ConvertSweep, RandomAssembliesSkipTheIndexMinusOne, "random") {
         kept.values.push_back(given.values[k]);
       }
     }
-    const Adaptation adaptation = dice.among(all_adaptations());
+    Adaptation adaptation = dice.among(all_adaptations());
+    adaptation.mirror = Mirror::none;
     EXPECT_EQ(harness().load(given)->assemble(adaptation, given.values).result,
               csr(expected_csr(kept.entries(), adaptation)))
         << adaptation;

@@ -79,17 +79,17 @@ class TypedSubject final : public Subject {
 
   Assembled assemble(const Adaptation& adaptation, const Numbers& new_values) override {
     // COO and ELL have no offset type of their own.
-    const auto plan = on_source(adaptation, [&](const auto& source) {
+    const auto plan = on_source</*may_mirror=*/false>(adaptation, [&](const auto& source) {
       return assemble_symbolic<Index, Offset>(exec_, source);
     });
     const auto result = plan.make_result(exec_);
     const auto refill = [&](const auto& source) { assemble_numeric(exec_, plan, source, result); };
-    on_source(adaptation, refill);
+    on_source</*may_mirror=*/false>(adaptation, refill);
     stored_.values = new_values;
     // The plan must not mind other gaps than its source had.
     stored_.gap = stored_.gap > 0 ? stored_.gap + 1 : 0;
     a_ = Formats::load(stored_, base_, order_);
-    on_source(adaptation, refill);
+    on_source</*may_mirror=*/false>(adaptation, refill);
     Integers positions = to_host(plan.positions());
     const std::int64_t size = std::int64_t{stored_.block.height} * stored_.block.width;
     const auto first = positions.begin() + stored_.spare_before * size;
@@ -100,9 +100,10 @@ class TypedSubject final : public Subject {
   }
 
  private:
-  template <class Use>
+  template <bool may_mirror = true, class Use>
   auto on_source(const Adaptation& adaptation, const Use& use) const {
-    return std::visit([&](const auto& m) { return with_adaptors(m, adaptation, use); }, a_);
+    return std::visit([&](const auto& m) { return with_adaptors<may_mirror>(m, adaptation, use); },
+                      a_);
   }
 
   Exec exec_;

@@ -304,6 +304,22 @@ TEST(EigenContext, MultipliesVectorsMatricesAndExpressions) {
   EXPECT_EQ(wide, updated);
 }
 
+TEST(EigenContext, ASelfadjointViewIsHermitian) {
+  HostContext context{DefaultExec()};
+  Eigen::SparseMatrix<std::complex<double>> a(2, 2);
+  a.insert(0, 0) = 1;
+  a.insert(1, 0) = {2, 3};
+  a.insert(0, 1) = {0, 7};
+  const Eigen::VectorXcd x = Eigen::Vector2cd(1, 10);
+  EXPECT_EQ(context.multiply(a.selfadjointView<Eigen::Lower>(), x),
+            Eigen::Vector2cd(Number(21, -30), Number(2, 3)));
+  a.makeCompressed();
+  const auto view = a.selfadjointView<Eigen::Upper>();
+  Eigen::VectorXcd y(2);
+  spmv(HostExec(), 1, as_matrix(view), as_view(x), 0, as_view(y));
+  EXPECT_EQ(y, Eigen::VectorXcd(view * x));
+}
+
 TEST(EigenContext, TakesComplexValuesAndTheirAdjoints) {
   HostContext context{DefaultExec()};
   auto a = whole_sparse<Eigen::SparseMatrix<std::complex<double>>>();

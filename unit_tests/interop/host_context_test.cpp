@@ -54,6 +54,7 @@ TEST_F(OnTheHost, EveryFormatAndAdaptorWorks) {
   expect_transposed(to_coo(Host(), a_));
   expect_transposed(to_ell(Host(), a_));
   expect_transposed(to_bsr(Host(), a_, {3, 1}));
+  EXPECT_EQ(to_host(context_.multiply(symmetric(lower(a_)), x_)), (Doubles{1, 300, 430}));
   EXPECT_EQ(context_.multiply(decltype(a_)(), Vector<double, Host>()).size(), 0U);
 }
 

@@ -19,6 +19,13 @@ TEST(WriteFormats, EachReadsBackAsItsConversion) {
   });
 }
 
+TEST(WriteFormats, ASymmetricMatrixIsItsLowerTriangle) {
+  std::ostringstream text;
+  write_matrix_market(text, symmetric(upper(on_device(small_matrix()))));
+  EXPECT_EQ(text.str(),
+            "%%MatrixMarket matrix coordinate real symmetric\n3 3 3\n1 1 1\n3 1 2\n3 3 4\n");
+}
+
 TEST(WriteFormats, ACopyOfTheArraysGivesTheSameText) {
   const auto copy = [](const unsigned char* from, unsigned char* to, std::int64_t bytes) {
     std::memcpy(to, from, bytes);

@@ -60,18 +60,6 @@ std::int64_t bandwidth(const HostMatrix& a, const Integers& permutation) {
   return widest;
 }
 
-HostMatrix shuffled(const HostMatrix& a) {
-  Integers order = counting(a.rows);
-  std::shuffle(order.begin(), order.end(), std::mt19937(1));
-  const Integers place = inverse_of(order);
-  return from_rows(a.rows, a.cols, [&](std::int64_t row) {
-    Integers columns;
-    for (std::int64_t k = a.offsets[order[row]]; k < a.offsets[order[row] + 1]; ++k)
-      columns.push_back(place[a.indices[k]]);
-    return columns;
-  });
-}
-
 HostMatrix full_blocks(std::int64_t blocks, std::int64_t side) {
   return from_rows(blocks * side, blocks * side,
                    [=](std::int64_t row) { return counting(side, row / side * side); });

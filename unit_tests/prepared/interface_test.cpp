@@ -120,7 +120,8 @@ TEST(PrepareInFloat, RoundsTheValuesAndRefusesOnesThatWouldNotStayFinite) {
 }
 
 /// Large enough for the choices, and the longer tiles and pieces, that small matrices never reach.
-void expect_large_matrix(HostMatrix a, const char* on_gpu, double most_memory) {
+void expect_large_matrix(HostMatrix a, const char* on_gpu, double most_memory,
+                         const char* on_cpu = "native, cpu-sliced") {
   const DefaultExec exec;
   a.values = whole_numbers(a.values.size(), false, 1);
   const auto plain = on_device(a);
@@ -129,8 +130,7 @@ void expect_large_matrix(HostMatrix a, const char* on_gpu, double most_memory) {
   for (const Op op : {Op::normal, Op::transposed}) {
     const auto p = prepare(exec, adapted(plain, op));
     if (op == Op::normal) {
-      EXPECT_TRUE(
-          contains(p.describe(), detail::is_cpu<DefaultExec> ? "native, cpu-sliced" : on_gpu));
+      EXPECT_TRUE(contains(p.describe(), detail::is_cpu<DefaultExec> ? on_cpu : on_gpu));
       EXPECT_LT(static_cast<double>(p.bytes()), most_memory * csr_bytes) << p.describe();
     }
     const Numbers x = whole_numbers(a.x_size(op), false, 2);
@@ -148,11 +148,34 @@ TEST(PrepareLarge, CompressesAStencilsIndicesToRuns) {
 }
 
 TEST(PrepareLarge, CompressesTheIndicesOfBlocks) {
-  expect_large_matrix(stencil(24, 3), "native, sliced", 0.92);
+  expect_large_matrix(stencil(24, 3), "native, sliced", 0.92, "native, cpu-stretches");
 }
 
 TEST(PrepareLarge, BalancesSkewedRows) {
   expect_large_matrix(skewed(300000), "native, tiled", 1.15);
+}
+
+TEST(PrepareLarge, FindsPatchesUnderAPoorNumbering) {
+  expect_large_matrix(shuffled(stencil(33, 3)), "of regrouped rows", 1.2);
+}
+
+TEST(PrepareLarge, KeepsHalfOfASymmetricStencil) {
+  const DefaultExec exec;
+  // Seven points keep four, and each value has an origin for updates.
+  for (const auto& [pattern, most_memory] :
+       {std::pair(stencil(76), 0.6), std::pair(stencil(38, 3), 0.63)}) {
+    const auto a = on_device(pattern);
+    overwrite(a.values(), narrowed<double>(whole_numbers(a.nnz(), false, 1)));
+    const auto p = prepare(exec, symmetric(lower(a)));
+    EXPECT_TRUE(contains(p.describe(), "half-"));
+    EXPECT_LT(static_cast<double>(p.bytes()), most_memory * (12.0 * a.nnz() + 4.0 * a.rows()))
+        << p.describe();
+    const auto x = to_device(narrowed<double>(whole_numbers(a.rows(), false, 2)));
+    const Vector<double> y("y", a.rows());
+    spmv(exec, 1, p, x, 0, y);
+    spmv(exec, -1, to_csr(exec, symmetric(lower(a))), x, 1, y);
+    EXPECT_TRUE(to_host(y) == Doubles(a.rows())) << p.describe();
+  }
 }
 
 TEST(UpdateValues, RefusesTheSameArraysInAnotherFormatOrOrderOfBlocks) {

@@ -35,6 +35,17 @@ TEST_P(SddmmSweep, EveryShapeGivesTheExactValues) {
   }
 }
 
+LABELLED_TEST_P(SddmmSweep, ManyLikeRowsGoAbreast, "lengthy") {
+  if (harness().is_cpu) GTEST_SKIP() << "a CPU has no crews";
+  const HostMatrix with_gaps = from_rows(30'003, 3000, [](std::int64_t row) {
+    Integers columns(row == 5001 ? 2999 : row % 400 < 9 ? 0 : 5 + row % 3);
+    for (std::size_t k = 0; k < columns.size(); ++k) columns[k] = (row + 7 * k) % 3000;
+    return columns;
+  });
+  for (const HostMatrix& s : {with_gaps, stencil(23, 3)})
+    expect_with_each_method(csr(with_whole_values(s)), 6, true);
+}
+
 TEST_P(SddmmSweep, EveryInnerSizeGivesTheExactValues) {
   const HostMatrix s = with_whole_values(mixed_rows(30, 70));
   for (const std::int64_t inner :

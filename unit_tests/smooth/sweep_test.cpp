@@ -101,6 +101,19 @@ LABELLED_TEST_P(SmootherSweep, EveryAlgorithmTakesStencilsHubsAndManyColours, "t
   }
 }
 
+TEST_P(SmootherSweep, EveryAlgorithmTakesAMirroredStencil) {
+  for (const HostMatrix& pattern : {stencil(6), stencil(3, 3)}) {
+    for (const AnyMethod& method : one_of_each()) {
+      for (const Method& how : algorithms_of(method)) {
+        const Adaptation whole{Op::normal,
+                               {{dice_.toss(), Diagonal::stored}},
+                               dice_.among<Mirror>({Mirror::symmetric, Mirror::hermitian})};
+        expect_reference_on({csr(pattern), Base::zero, whole}, method, how, 2);
+      }
+    }
+  }
+}
+
 LABELLED_TEST_P(SmootherSweep, ColumnsMayLieOnTheBorderOf16Bits, "lengthy") {
   for (const std::int64_t reach : {32767, 32768}) {
     const HostMatrix pattern = from_rows(reach + 9, reach + 9, [&](std::int64_t row) {

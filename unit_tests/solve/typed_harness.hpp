@@ -23,7 +23,9 @@ class TypedSolver final : public Solver {
   TypedSolver(const HostStored& a, const Selection& selection, const Method& method, Base base)
       : options_(method.options()),
         selection_(selection),
-        a_(a, method, base, [this](const auto& m) { return this->triangle_of(m); }) {}
+        a_(a, method, base, [this](const auto& m, const Options& options) {
+          return prepare(Exec(), this->triangle_of(m), options);
+        }) {}
 
   Solved solve(const SolveCall& call) override {
     const DeviceImage<Exec, X> b(call.b);

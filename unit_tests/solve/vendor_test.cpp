@@ -85,7 +85,7 @@ class VendorSolve : public testing::Test, public StandInVendor {
 
   void refill(Triangle& triangle) {
     const ValueSource<Complex> source({values_, 3, 1}, {}, false);
-    triangle.fill(Host(), MergedValues<Complex, Complex>{source, {}, -1});
+    triangle.fill(Host(), MergedValues<Complex, Complex>{source, {}});
   }
 
   /// Whether the first `count` columns come out as alpha X, and the rest stay.

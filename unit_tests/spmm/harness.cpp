@@ -88,7 +88,7 @@ std::vector<Method> Products::plain_methods(Format format) {
 std::vector<Method> Products::prepared_methods() {
   const Method automatic{"", true};
   const detail::Algorithm chosen = harness().is_cpu ? algorithms::cpu_rows : algorithms::bundled;
-  std::vector<Method> all{automatic};
+  std::vector<Method> all{automatic, on_live_values()};
   for (const Method& method : layouts(harness().is_cpu, true)) {
     if (method.algorithm != chosen.name || method.simd != automatic.simd) all.push_back(method);
   }

@@ -50,13 +50,13 @@ class Harness : public HarnessFacts {
   explicit Harness(HarnessFacts facts) : HarnessFacts(std::move(facts)) {}
   virtual ~Harness() = default;
 
-  /// `applied` is the adaptor that `prepare` gets.
+  /// See ProductOperand for `applied`.
   virtual std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,
-                                               Op applied) const = 0;
+                                               const Adaptation& applied) const = 0;
 
   std::unique_ptr<Subject> load(const HostStored& a, const Method& method = {},
                                 Base base = Base::zero, Op applied = Op::normal) const {
-    return load_stored(a, method, base, applied);
+    return load_stored(a, method, base, {applied});
   }
 
   virtual std::unique_ptr<SparseOperand> load_batch(const HostBatch& a, const Method& method,

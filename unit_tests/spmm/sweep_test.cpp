@@ -303,6 +303,35 @@ LABELLED_TEST_P(SpmmSweep, RandomCasesGiveTheExactProduct, "random") {
   });
 }
 
+TEST_P(SpmmSweep, TrianglesAndMirrorsGiveTheExactProduct) {
+  unsigned seed = 0;
+  for (const Adaptation& adaptation : all_adaptations()) {
+    if (!adaptation.triangle) continue;
+    const bool is_stencil = ++seed % 2 == 0;
+    const HostMatrix pattern =
+        with_whole_values(is_stencil ? stencil(4, 1 + seed % 3) : random_matrix(seed, false));
+    const Source source{
+        store(pattern, is_stencil ? Storage{Format::csr} : dice_.among(all_storages())), any_base(),
+        adaptation};
+    SCOPED_TRACE(testing::Message() << source.stored << "; " << adaptation);
+    const HostMatrix a = source.matrix();
+    for (const Method& method : spmm_methods(Format::csr)) {
+      if (method.prepared ? adaptation.mirror == Mirror::none : method.is_vendor()) continue;
+      const Spmm problem = whole_spmm(a, all_ops[dice_.below(4)], dice_.among<int>({1, 2, 3, 9}));
+      expect_spmm(*harness().load_stored(source.stored, method, source.base, adaptation), method,
+                  problem, random_form(dice_), problem.reference({a}).items);
+    }
+  }
+}
+
+TEST_P(SpmmSweep, TheLayoutsOfSpmvTakeTwoAndThreeColumns) {
+  for (const HostMatrix& pattern : {stencil(9), stencil(4, 3), skewed(600)}) {
+    for (const std::int64_t columns : {2, 3})
+      expect_with(spmm_methods(Format::csr), csr(with_whole_values(pattern)), any_op(false),
+                  columns);
+  }
+}
+
 SPALIER_TEST_ON_EVERY_HARNESS(SpmmSweep);
 
 /// Operands of tens of megabytes, which take paths that depend little on the types.

@@ -42,12 +42,12 @@ Outcome multiply_as(const SpmmCall& call, const Method& method, const OnMatrix& 
 template <class Exec, class Value, class X, class Z, class Y, class Index, class Offset>
 class TypedSubject final : public Subject {
  public:
-  TypedSubject(const HostStored& a, const Method& method, Base base, Op applied)
+  TypedSubject(const HostStored& a, const Method& method, Base base, const Adaptation& applied)
       : method_(method), a_(a, method, base, applied) {}
 
   Outcome multiply_dense(const SpmmCall& call) override {
     return multiply_as<Exec, Value, X, Z, Y>(call, method_,
-                                             [&](const auto& use) { a_.visit(use); });
+                                             [&](const auto& use) { a_.visit_adapted(use); });
   }
 
   void set_values(const Numbers& values, bool check_pattern) override {
@@ -56,7 +56,7 @@ class TypedSubject final : public Subject {
 
  private:
   Method method_;
-  PlainOrPrepared<Exec, Value, Index, Offset> a_;
+  ProductOperand<Exec, Value, Index, Offset> a_;
 };
 
 template <class Exec, class Value, class X, class Z, class Y, class Index, class Offset>
@@ -80,7 +80,7 @@ class TypedHarness final : public Harness {
   using Harness::Harness;
 
   std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,
-                                       Op applied) const override {
+                                       const Adaptation& applied) const override {
     return std::make_unique<TypedSubject<Exec, Value, X, Z, Y, Index, Offset>>(a, method, base,
                                                                                applied);
   }

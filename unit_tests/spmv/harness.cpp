@@ -13,8 +13,12 @@ namespace algorithms = detail::spmv::algorithms;
 
 std::vector<Method> Harness::methods() const {
   const detail::InstructionSet widest = detail::widest_instruction_set();
-  std::vector<Method> all{
-      {"", false}, {"", true}, {algorithms::row_groups.name, false, widest, true}};
+  std::vector<Method> all{{"", false},
+                          {"", true},
+                          {algorithms::row_groups.name, false, widest, true},
+                          on_live_values(),
+                          on_live_values(algorithms::sliced.name),
+                          on_live_values(algorithms::tiled.name)};
   for (const bool prepared : {false, true}) {
     // Complex numbers have no SIMD kernels.
     const std::vector<Method> native =
@@ -31,7 +35,8 @@ std::vector<Method> Harness::methods_for(Format format) const {
   std::vector<Method> all{{algorithms::row_groups.name, false, widest, true},
                           {"", true},
                           {algorithms::row_groups.name, true},
-                          {algorithms::sliced.name, true}};
+                          {algorithms::sliced.name, true},
+                          on_live_values()};
   const std::vector<Method> plain = distinct_plain_methods(algorithms::table, is_cpu);
   // The instruction set matters only to CSR, which `methods` covers.
   std::copy_if(plain.begin(), plain.end(), std::inserter(all, all.begin()),

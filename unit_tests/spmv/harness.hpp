@@ -30,6 +30,8 @@ class Subject {
                                                       const Numbers& w) = 0;
   /// Gives the source new values and, if it is prepared, updates it.
   virtual void set_values(const Numbers& values, bool check_pattern) = 0;
+  /// Of a prepared matrix.
+  virtual std::string describe() const = 0;
 };
 
 class Harness : public HarnessFacts {
@@ -40,13 +42,13 @@ class Harness : public HarnessFacts {
   /// Whether spmv_dot is compiled for its types.
   virtual bool has_dot() const = 0;
 
-  /// `applied` is the adaptor that `prepare` gets.
+  /// See ProductOperand for `applied`.
   virtual std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,
-                                               Op applied) const = 0;
+                                               const Adaptation& applied) const = 0;
 
   std::unique_ptr<Subject> load(const HostStored& a, const Method& method = {},
                                 Base base = Base::zero, Op applied = Op::normal) const {
-    return load_stored(a, method, base, applied);
+    return load_stored(a, method, base, {applied});
   }
 
   /// Every algorithm, plain and prepared, with each instruction set that this processor has.

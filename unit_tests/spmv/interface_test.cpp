@@ -179,7 +179,7 @@ TYPED_TEST(Spmv, ExplainsOptionsThatItCannotMeet) {
   };
   EXPECT_TRUE(fails(ErrorCode::invalid_value, "unknown algorithm \"fastest\"", "fastest",
                     Backend::automatic));
-  EXPECT_TRUE(fails(ErrorCode::invalid_value, "row-groups, sliced, tiled, binned", "fastest",
+  EXPECT_TRUE(fails(ErrorCode::invalid_value, "row-groups, sliced, tiled, patched", "fastest",
                     Backend::automatic));
   EXPECT_TRUE(
       fails(ErrorCode::not_supported, "needs a prepared matrix", "sliced", Backend::automatic));

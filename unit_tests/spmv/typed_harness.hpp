@@ -18,7 +18,7 @@ class TypedSubject final : public Subject {
   static constexpr bool has_dot =
       std::is_same_v<std::tuple<Value, X, Z, Y, Index>, std::tuple<Sum, Sum, Sum, Sum, int>>;
 
-  TypedSubject(const HostStored& a, const Method& method, Base base, Op applied)
+  TypedSubject(const HostStored& a, const Method& method, Base base, const Adaptation& applied)
       : method_(method), options_(method.options()), a_(a, method, base, applied) {}
 
   Numbers multiply(const Product& product) override {
@@ -31,7 +31,7 @@ class TypedSubject final : public Subject {
     const Guarded<Exec, Y> y(residual ? Numbers(product.z.size(), nan) : product.z, product.layout);
     with_scalars<Exec, Sum, NarrowScalar<Y>>(
         product.scalars, product.alpha, product.beta, [&](const auto& alpha, const auto& beta) {
-          a_.visit([&](const auto& a) {
+          a_.visit_adapted([&](const auto& a) {
             if constexpr (std::is_same_v<Z, Y>) {
               if (!residual)
                 return spmv(exec_, alpha, adapted(a, product.op), x.view(), beta, y.view(),
@@ -57,7 +57,7 @@ class TypedSubject final : public Subject {
       const auto result = in_view<Exec>(narrowed<Y>(Number(nan)));
       with_scalars<Exec, Sum, Sum>(product.scalars, product.alpha, product.beta,
                                    [&](const auto& alpha, const auto& beta) {
-                                     a_.visit([&](const auto& a) {
+                                     a_.visit_adapted([&](const auto& a) {
                                        spmv_dot(exec_, alpha, adapted(a, product.op), x.view(),
                                                 beta, w_view, y.view(), result, options_);
                                      });
@@ -72,11 +72,13 @@ class TypedSubject final : public Subject {
     a_.set_values(values, check_pattern);
   }
 
+  std::string describe() const override { return a_.prepared().describe(); }
+
  private:
   Exec exec_;
   Method method_;
   Options options_;
-  PlainOrPrepared<Exec, Value, Index, Offset> a_;
+  ProductOperand<Exec, Value, Index, Offset> a_;
 };
 
 template <class Exec, class Value, class X, class Z, class Y, class Index, class Offset>
@@ -89,7 +91,7 @@ class TypedHarness final : public Harness {
   }
 
   std::unique_ptr<Subject> load_stored(const HostStored& a, const Method& method, Base base,
-                                       Op applied) const override {
+                                       const Adaptation& applied) const override {
     return std::make_unique<TypedSubject<Exec, Value, X, Z, Y, Index, Offset>>(a, method, base,
                                                                                applied);
   }

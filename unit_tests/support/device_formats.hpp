@@ -111,13 +111,27 @@ HostStored from_device(const Matrix& a) {
   return without_spare_slots(std::move(result));
 }
 
-/// Calls use(m) with `a` under its adaptors.
-template <class Matrix, class Use>
-auto with_adaptors(const Matrix& a, const Adaptation& adaptation, const Use& use) {
+/// The triangle that an adaptation has.
+template <class Matrix>
+Triangle<Matrix> triangle_in(const Matrix& a, const Adaptation& adaptation) {
   const Adapted<Matrix> whole = adapted(a, adaptation.op);
-  if (!adaptation.triangle) return use(whole);
   const Diagonal diagonal = adaptation.triangle->diagonal;
-  return use(adaptation.triangle->lower ? lower(whole, diagonal) : upper(whole, diagonal));
+  return adaptation.triangle->lower ? lower(whole, diagonal) : upper(whole, diagonal);
+}
+
+template <class Matrix>
+Mirrored<Matrix> mirrored(const Matrix& a, const Adaptation& adaptation) {
+  const Triangle<Matrix> part = triangle_in(a, adaptation);
+  return adaptation.mirror == Mirror::hermitian ? hermitian(part) : symmetric(part);
+}
+
+/// Calls use(m) with `a` under its adaptors.
+template <bool may_mirror = true, class Matrix, class Use>
+auto with_adaptors(const Matrix& a, const Adaptation& adaptation, const Use& use) {
+  if constexpr (may_mirror) {
+    if (adaptation.mirror != Mirror::none) return use(mirrored(a, adaptation));
+  }
+  return adaptation.triangle ? use(triangle_in(a, adaptation)) : use(adapted(a, adaptation.op));
 }
 
 /// Calls use(m) with the source on the device.

@@ -267,20 +267,26 @@ std::ostream& operator<<(std::ostream& out, const Adaptation& adaptation) {
   out << "op " << static_cast<int>(adaptation.op);
   if (!adaptation.triangle) return out;
   return out << (adaptation.triangle->lower ? ", lower" : ", upper") << ", diagonal "
-             << static_cast<int>(adaptation.triangle->diagonal);
+             << static_cast<int>(adaptation.triangle->diagonal) << ", mirror "
+             << static_cast<int>(adaptation.mirror);
 }
 
 const std::vector<Adaptation>& all_adaptations() {
-  static const std::vector<Adaptation> all{{Op::normal},
-                                           {Op::transposed},
-                                           {Op::adjoint},
-                                           {Op::conjugated},
-                                           {Op::normal, {{true, Diagonal::stored}}},
-                                           {Op::adjoint, {{true, Diagonal::unit}}},
-                                           {Op::transposed, {{true, Diagonal::none}}},
-                                           {Op::transposed, {{false, Diagonal::stored}}},
-                                           {Op::normal, {{false, Diagonal::unit}}},
-                                           {Op::conjugated, {{false, Diagonal::none}}}};
+  static const std::vector<Adaptation> all{
+      {Op::normal},
+      {Op::transposed},
+      {Op::adjoint},
+      {Op::conjugated},
+      {Op::normal, {{true, Diagonal::stored}}},
+      {Op::adjoint, {{true, Diagonal::unit}}},
+      {Op::transposed, {{true, Diagonal::none}}},
+      {Op::transposed, {{false, Diagonal::stored}}},
+      {Op::normal, {{false, Diagonal::unit}}},
+      {Op::conjugated, {{false, Diagonal::none}}},
+      {Op::normal, {{true, Diagonal::stored}}, Mirror::symmetric},
+      {Op::adjoint, {{false, Diagonal::unit}}, Mirror::symmetric},
+      {Op::normal, {{false, Diagonal::stored}}, Mirror::hermitian},
+      {Op::transposed, {{true, Diagonal::none}}, Mirror::hermitian}};
   return all;
 }
 
@@ -296,8 +302,13 @@ HostMatrix reference_conversion(const HostMatrix& a, const Adaptation& adaptatio
     if (triangle && (entry.row == entry.column ? triangle->diagonal != Diagonal::stored
                                                : triangle->lower != (entry.column < entry.row)))
       continue;
-    rows[entry.row][entry.column] +=
+    const Number value =
         conjugates(op) ? std::conj(a.values[entry.position]) : a.values[entry.position];
+    const bool is_hermitian = adaptation.mirror == Mirror::hermitian;
+    const bool is_diagonal = entry.row == entry.column;
+    rows[entry.row][entry.column] += is_hermitian && is_diagonal ? value.real() : value;
+    if (adaptation.mirror != Mirror::none && !is_diagonal)
+      rows[entry.column][entry.row] += is_hermitian ? std::conj(value) : value;
   }
   for (std::int64_t row = 0; row < result.rows; ++row) {
     if (triangle && triangle->diagonal == Diagonal::unit) rows[row][row] = 1;

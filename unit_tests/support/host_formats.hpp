@@ -5,6 +5,7 @@
 
 #include <spalier/formats/adaptors.hpp>
 #include <spalier/formats/matrix_shape.hpp>
+#include <spalier/formats/selection.hpp>
 
 #include <optional>
 #include <ostream>
@@ -12,6 +13,7 @@
 namespace spalier::test {
 
 using detail::Format;
+using detail::Mirror;
 using Integers = std::vector<std::int64_t>;
 
 inline constexpr Format all_formats[] = {Format::csr, Format::csc, Format::coo, Format::ell,
@@ -88,15 +90,16 @@ struct TrianglePart {
   Diagonal diagonal;
 };
 
-/// `op`, and then a triangle of that.
+/// `op`, then a triangle of that, and then the whole matrix that this defines.
 struct Adaptation {
   Op op = Op::normal;
   std::optional<TrianglePart> triangle = {};
+  Mirror mirror = Mirror::none;
 };
 
 std::ostream& operator<<(std::ostream& out, const Adaptation& adaptation);
 
-/// Each op alone, and each kind of triangle under some op.
+/// Each op alone, and each kind of triangle and of mirror under some op.
 const std::vector<Adaptation>& all_adaptations();
 
 /// What to_csr must give: sorted, with repeats added up.

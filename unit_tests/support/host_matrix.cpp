@@ -129,6 +129,20 @@ HostMatrix stencil(std::int64_t n, std::int64_t unknowns) {
   });
 }
 
+HostMatrix shuffled(const HostMatrix& a) {
+  std::vector<std::int64_t> old_of(a.rows);
+  std::iota(old_of.begin(), old_of.end(), 0);
+  std::shuffle(old_of.begin(), old_of.end(), std::mt19937(1));
+  std::vector<std::int64_t> new_of(a.rows);
+  for (std::int64_t row = 0; row < a.rows; ++row) new_of[old_of[row]] = row;
+  return from_rows(a.rows, a.cols, [&](std::int64_t row) {
+    std::vector<std::int64_t> columns;
+    for (std::int64_t k = a.offsets[old_of[row]]; k < a.offsets[old_of[row] + 1]; ++k)
+      columns.push_back(new_of[a.indices[k]]);
+    return columns;
+  });
+}
+
 HostMatrix star(std::int64_t rows, std::int64_t hub) {
   return from_rows(rows, rows, [=](std::int64_t row) -> std::vector<std::int64_t> {
     if (row != hub) return {std::min(row, hub), std::max(row, hub)};

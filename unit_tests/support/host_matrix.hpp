@@ -68,6 +68,9 @@ const std::vector<Shape>& awkward_shapes();
 /// A 7-point stencil on n^3 nodes, with full blocks of `unknowns` rows a node.
 HostMatrix stencil(std::int64_t n, std::int64_t unknowns = 1);
 
+/// The pattern of a square matrix, with its rows and columns in one random order.
+HostMatrix shuffled(const HostMatrix& a);
+
 /// The diagonal, and a full row and column through `hub`.
 HostMatrix star(std::int64_t rows, std::int64_t hub);
 

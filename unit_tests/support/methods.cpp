@@ -6,7 +6,14 @@ std::ostream& operator<<(std::ostream& out, const Method& method) {
   return out << (method.prepared ? "prepared " : "plain ")
              << (method.algorithm.empty() ? "automatic" : method.algorithm) << ", "
              << name_of(method.simd) << (method.reproducible ? ", reproducible" : "")
-             << (method.columns > 1 ? ", for many columns" : "");
+             << (method.columns > 1 ? ", for many columns" : "")
+             << (method.live_values ? ", live" : "");
+}
+
+Method on_live_values(const std::string& algorithm) {
+  Method method{algorithm, /*prepared=*/true};
+  method.live_values = true;
+  return method;
 }
 
 void add_vendor_methods(std::vector<Method>& methods, const VendorAlgorithms& algorithms,
@@ -24,6 +31,7 @@ Options Method::options() const {
   result.reproducible = reproducible;
   result.columns = columns;
   result.with_transpose = with_transpose;
+  result.live_values = live_values;
   return result;
 }
 

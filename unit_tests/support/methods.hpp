@@ -25,6 +25,7 @@ struct Method {
   bool reproducible = false;
   int columns = 1;  ///< what `prepare` tunes for
   bool with_transpose = true;
+  bool live_values = false;
 
   Options options() const;
   bool is_vendor() const { return names_vendor(algorithm); }
@@ -35,6 +36,9 @@ struct Method {
 };
 
 std::ostream& operator<<(std::ostream& out, const Method& method);
+
+/// A prepared matrix that reads its source's values.
+Method on_live_values(const std::string& algorithm = {});
 
 /// Adds those of a vendor's algorithms that are for a format, plain or prepared.
 void add_vendor_methods(std::vector<Method>& methods, const VendorAlgorithms& algorithms,

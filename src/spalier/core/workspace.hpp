@@ -34,11 +34,12 @@ class Workspace {
     return reinterpret_cast<T*>(kept_sums_.data());
   }
 
-  /// A fourth array like `scratch`, for live values that a layout needs in its own order.
+  /// A fourth array like `scratch`, for a layout alone: live values in its own order, or the sums
+  /// that wait for an epilogue. A smoother has its vectors in `kept_sums` meanwhile.
   template <class T, class Exec>
-  T* gathered_values(const Exec& exec, std::int64_t count) {
-    grow(exec, gathered_values_, count * static_cast<std::int64_t>(sizeof(T)));
-    return reinterpret_cast<T*>(gathered_values_.data());
+  T* of_layout(const Exec& exec, std::int64_t count) {
+    grow(exec, of_layout_, count * static_cast<std::int64_t>(sizeof(T)));
+    return reinterpret_cast<T*>(of_layout_.data());
   }
 
   /// Memory that is all zeros, and that the kernel must leave so.
@@ -55,7 +56,7 @@ class Workspace {
 
   std::int64_t bytes() const {
     std::int64_t total = scratch_.bytes() + spare_.bytes() + kept_sums_.bytes() +
-                         gathered_values_.bytes() + zeroed_.bytes() + zeroed_sums_.bytes();
+                         of_layout_.bytes() + zeroed_.bytes() + zeroed_sums_.bytes();
     for (const Array<unsigned char>& array : outgrown_) total += array.bytes();
     return total;
   }
@@ -82,7 +83,7 @@ class Workspace {
   Array<unsigned char> scratch_;
   Array<unsigned char> spare_;
   Array<unsigned char> kept_sums_;
-  Array<unsigned char> gathered_values_;
+  Array<unsigned char> of_layout_;
   Array<unsigned char> zeroed_;
   Array<unsigned char> zeroed_sums_;
   std::vector<Array<unsigned char>> outgrown_;

@@ -36,10 +36,11 @@ std::string product_command(const char* operation, const ReplayedMatrix& a, Op o
   op = a.op.then(op);
   return named_command(operation, a.file,
                        join(" --op=",
-                            a.is_symmetric && dense.columns == 0 ? "symmetric"
-                            : !op.transpose                      ? "normal"
-                            : op.conjugate                       ? "adjoint"
-                                                                 : "transposed",
+                            a.mirror == Mirror::symmetric   ? "symmetric"
+                            : a.mirror == Mirror::hermitian ? "hermitian"
+                            : !op.transpose                 ? "normal"
+                            : op.conjugate                  ? "adjoint"
+                                                            : "transposed",
                             " --type=", types[static_cast<int>(dense.sums)],
                             format_option(a.stored, a.order), other_options(a, dense)));
 }

@@ -16,7 +16,7 @@ struct ReplayedMatrix {
   Op op = {};
   Algorithm algorithm = algorithms::automatic;
   int members = 1;
-  bool is_symmetric = false;  ///< whether the caller said so
+  Mirror mirror = Mirror::none;  ///< what the caller said of it
 };
 
 template <class Exec, class Value, class Index>
@@ -32,7 +32,7 @@ ReplayedMatrix replayed_under(const Call& call, const Exec& exec, const MatrixRe
   if (!adaptors.triangle) return replayed(call, exec, a, request, adaptors.op);
   ReplayedMatrix whole{save_matrix(call, exec, a, adaptors, a.value_array())};
   whole.algorithm = request.native;
-  whole.is_symmetric = adaptors.mirrors();
+  if (adaptors.mirrors()) whole.mirror = adaptors.mirror;
   return whole;
 }
 

@@ -84,14 +84,26 @@ class EntryReader {
     return {inside ? entry.position : -1, entry.row, entry.column};
   }
 
+  /// Whether each line is one row, whose items are its entries.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_single_rows() const {
+    return format_ == Format::csr || format_ == Format::csc;
+  }
+
+  /// An item of a known row, if has_single_rows(). Where none exists, the row may lie past the
+  /// last.
+  KOKKOS_FORCEINLINE_FUNCTION Entry<Index> in_row(int member, std::int64_t row, std::int64_t item,
+                                                  bool exists) const {
+    return {exists ? item : -1, static_cast<Index>(min(row, lines_.rows - 1)),
+            exists ? steps_.pattern_of(lines_, member).column(item) : 0};
+  }
+
   /// For a CPU's thread: calls visit(position, row, column) on the first member's entries among the
   /// items [first, last), which lie in its window.
   template <class Visit>
   void each(std::int64_t first, std::int64_t last, const Visit& visit) const {
     if (first >= last) return;
     std::int64_t line = line_of<OneLane>(0, first);
-    const bool is_compressed = format_ == Format::csr || format_ == Format::csc;
-    for (const CsrPattern<Index> a = lines_; is_compressed && first < last; ++line) {
+    for (const CsrPattern<Index> a = lines_; has_single_rows() && first < last; ++line) {
       for (const std::int64_t end = min(a.offsets[line + 1], last); first < end; ++first)
         visit(first, static_cast<Index>(line), a.column(first));
     }

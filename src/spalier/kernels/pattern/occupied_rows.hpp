@@ -26,6 +26,16 @@ struct ComposeOrigins {
   }
 };
 
+template <class Index>
+struct CountBelow {
+  const Index* numbers;
+  std::int64_t limit;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k, std::int64_t& count) const {
+    count += numbers[k] < limit;
+  }
+};
+
 /// The rows of a matrix that have entries. All calls wait.
 template <class Exec, class Index>
 class OccupiedRows {
@@ -112,8 +122,12 @@ OccupiedRows<Exec, Index>::OccupiedRows(const Exec& exec, const PatternRef<Index
 template <class Exec, class Index>
 void OccupiedRows<Exec, Index>::mirror(const Exec& exec, const Adaptors& adaptors,
                                        OriginCodes codes) {
-  // With the columns numbered like the listed rows, the triangle is a small square one.
   const std::int64_t size = mapped_.pattern.cols;
+  // An oblong matrix has listed rows past its leading square. They are empty now, and come last.
+  mapped_.pattern.rows = reduce<Kokkos::Sum, std::int64_t>(
+      "spalier::occupied::square", exec, rows_.size(), CountBelow<Index>{rows_.data(), size});
+  rows_ = rows_.template part<Index>(0, mapped_.pattern.rows);
+  // With the columns numbered like the listed rows, the triangle is a small square one.
   rank_among(exec, rows_, mapped_.indices.data(), mapped_.pattern.nnz, 0, mapped_.indices.data());
   mapped_.pattern.cols = rows_.size();
   mapped_ = EntryLister<Exec, Index>::mirror(exec, mapped_, adaptors, codes);

@@ -160,7 +160,7 @@ void with_epilogue_apart(const Exec& exec, const Ops& ops, [[maybe_unused]] std:
     reduce_output(exec, ops, workspace);
   } else {
     using Sum = typename Ops::Sum;
-    Sum* const sums = workspace.kept_sums<Sum>(exec, rows);
+    Sum* const sums = workspace.of_layout<Sum>(exec, rows);
     multiply(OperandsFor<Sum, Sum>{{Sum(1)}, {Sum(0)}, ops.x, {sums, rows}, {sums, rows}});
     for_each_light("spalier::spmv::finish_rows", exec, rows, FinishRows<Ops>{ops, sums});
   }

@@ -99,6 +99,11 @@ class LayoutChooser {
     return longest() <= tuning::skewed_ratio * divide_up(pattern().nnz, pattern().rows);
   }
 
+  /// Whether the listed entries are the source's values, in their order.
+  bool is_as_stored() const {
+    return mapped_.origins.reader().empty() && !request_.adaptors.op.conjugate;
+  }
+
   bool is_small() const { return pattern().nnz + pattern().rows <= tuning::most_entries_binned; }
 
   /// Plans the slices, and returns the share of their lanes' steps that have an entry, in percent.
@@ -142,7 +147,14 @@ class LayoutChooser {
   }
 
   /// `slices_` has been made.
-  Chosen in_slices(std::string reason = {}, spmv::Liveness liveness = spmv::Liveness::none) const {
+  Chosen in_slices(std::string reason = {}) {
+    using spmv::Liveness;
+    const bool is_live =
+        request_.is_live && is_as_stored() && longest() <= spmv::gpu_tuning::longest_live_row;
+    const Liveness liveness = !is_live ? Liveness::none
+                              : longest() <= spmv::gpu_tuning::longest_short_live_row
+                                  ? Liveness::short_slices
+                                  : Liveness::slices;
     return chosen(spmv::SliceTileLayout<Exec, Index>(exec_, pattern(), slices_, liveness),
                   algorithms::sliced, std::move(reason));
   }
@@ -307,10 +319,8 @@ auto LayoutChooser<Exec, Index>::for_a_gpu() -> Chosen {
   const std::int64_t fill = plan_slices();
   const spmv::SliceCounts total = slices_.total;
   const std::int64_t sliced = total[SliceCount::values];
-  // Rows that end within one round of loads cost the same however they fill their slices.
   const bool is_full =
-      (fill >= tuning::slice_fill_percent || longest() <= spmv::gpu_tuning::slice_unroll) &&
-      100 * sliced >= tuning::sliced_entries_percent * a.nnz;
+      fill >= tuning::slice_fill_percent && 100 * sliced >= tuning::sliced_entries_percent * a.nnz;
   const auto index_bytes_are_below = [&](int percent) {
     return 100 * total[SliceCount::index_bytes] <= percent * sliced;
   };
@@ -323,28 +333,29 @@ auto LayoutChooser<Exec, Index>::for_a_gpu() -> Chosen {
   // Gathers bound a product in float under any numbering. Block rows gather little, and lose only
   // to the patches of a good numbering.
   const bool wants_patches =
-      request_.value_bytes <= 4 ||
-      (has_blocks ? sample.far <= tuning::most_far_percent
-                  : !index_bytes_are_below(tuning::local_index_bytes_percent));
+      has_blocks
+          ? sample.far <= tuning::most_far_percent
+          : request_.value_bytes <= 4 || !index_bytes_are_below(tuning::local_index_bytes_percent);
   std::optional<Chosen> found = wants_patches ? in_patches_that_suit() : std::nullopt;
   if (!found && has_blocks) found = in_block_rows();
   if (found) return std::move(*found);
-  return is_full ? in_slices(reason) : irregular(reason);
+  if (is_full) return in_slices(reason);
+  if (a.nnz <= tuning::most_medium_entries && is_even()) {
+    if (a.nnz > tuning::longest_medium_average * a.rows) return in_bins(reason);
+    if (fill >= tuning::medium_fill_percent && sliced == a.nnz) return in_slices(reason);
+  }
+  return irregular(reason);
 }
 
 template <class Exec, class Index>
 auto LayoutChooser<Exec, Index>::for_live_values_on_a_gpu() -> Chosen {
   const char* const reason = "live values keep their order";
-  const bool is_as_stored = mapped_.origins.reader().empty() && !request_.adaptors.op.conjugate;
-  if (!is_as_stored) return in_tiles(reason);
+  if (!is_as_stored()) return in_tiles(reason);
   if (is_small()) return in_bins(reason);
   if (!is_even()) return in_tiles(reason);
   if (longest() <= spmv::gpu_tuning::longest_live_row &&
-      plan_slices() >= tuning::slice_fill_percent) {
-    return in_slices(reason, longest() <= spmv::gpu_tuning::longest_short_live_row
-                                 ? spmv::Liveness::short_slices
-                                 : spmv::Liveness::slices);
-  }
+      plan_slices() >= tuning::slice_fill_percent)
+    return in_slices(reason);
   const RowSample sample = RowSample::of(exec_, pattern(), spmv::narrow_reach / 2);
   if (sample.equal >= tuning::equal_percent) {
     if (std::optional<Chosen> blocks = in_block_rows()) return std::move(*blocks);

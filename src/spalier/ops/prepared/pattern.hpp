@@ -87,7 +87,7 @@ class PreparedPattern {
   const Value* in_order(const Exec& exec, const ValueSource<Value>& source,
                         Workspace& workspace) const {
     if (would_copy(source)) return source.values;
-    Value* const values = workspace.gathered_values<Value>(exec, value_count());
+    Value* const values = workspace.of_layout<Value>(exec, value_count());
     fill(exec, source, values);
     return values;
   }

@@ -17,6 +17,11 @@ inline constexpr int fewest_patches = 192;
 /// entries.
 inline constexpr int slice_fill_percent = 80;
 inline constexpr int sliced_entries_percent = 75;
+/// A matrix of up to this many entries is too brief for tiles to gain. It gets bins if its average
+/// row is longer than this, and otherwise slices with a lower fill.
+inline constexpr int most_medium_entries = 6'000'000;
+inline constexpr int longest_medium_average = 48;
+inline constexpr int medium_fill_percent = 60;
 /// Slices that need at most this many bytes of indices for each 100 entries leave patches no gain.
 inline constexpr int few_index_bytes_percent = 100;
 /// Shorter rows do not repay what a patch spends on each.

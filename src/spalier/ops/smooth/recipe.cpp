@@ -47,7 +47,7 @@ std::string Recipe::bench_options() const {
               : kind == Kind::chebyshev ? "chebyshev"
               : colored                 ? "colored-gauss-seidel"
                                         : "gauss-seidel",
-              " --steps=", steps);
+              " --steps=", steps, mirror == Mirror::none ? "" : " --symmetric");
 }
 
 std::vector<StepWeights> Recipe::weights(double largest_eigenvalue) const {

@@ -8,6 +8,9 @@
 // through eight of them. It keeps X's row in registers while the row lasts, so only Y is gathered.
 // Each lane ends with a part of all eight sums; a transposing exchange adds them up in 7 shuffles
 // instead of 24, and one more brings each sum to its entry's lane for a coalesced store.
+//
+// Rows of like length go *abreast*: each crew takes a row of its own. Rows with equal columns, as
+// in a block, then load a row of Y together, and those of a stencil find it in the L1 cache.
 #pragma once
 
 #include <spalier/core/chunk.hpp>
@@ -35,6 +38,7 @@ struct SampleDots {
   static constexpr int scratch_bytes = 0;
   static constexpr int team_groups = tuning::team_groups<sizeof(Sum)>;
   static constexpr int resident_groups = tuning::resident_groups<sizeof(Sum)>;
+  static_assert((team_groups & (team_groups - 1)) == 0, "LaunchOrder needs a power of two");
 
   EntryReader<Index> entries;
   Ops ops;
@@ -43,6 +47,7 @@ struct SampleDots {
   Divisor places;
   Divisor cuts;   ///< the number of parts into which a group's entries are cut
   bool by_crews;  ///< if false, each lane computes its own entry's dot product
+  bool may_go_abreast;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t lane_group) const {
     const int pass = places.divide(static_cast<int>(lane_group));
@@ -57,13 +62,26 @@ struct SampleDots {
     std::int64_t line = L::shuffle(share.row, 0);
     // The ballot, and the barrier below, show the compiler that the lanes stay together.
     const bool has_terms = L::ballot(ops.has_no_terms()) == 0;
+    Abreast abreast{share.begin, share.end, may_go_abreast ? L::max(share.end - share.begin) : 0};
+    if (100 * std::int64_t{share.entries} <
+        std::int64_t{tuning::abreast_fill_percent} * abreast.longest * groups.rows_per_group())
+      abreast.longest = 0;
     SPALIER_NO_UNROLL
-    for (; first < last; first += L::width) {
-      const Entry<Index> entry = entries.template read<L>(opaque(member), first, last, line);
+    while (first < last) {
+      Entry<Index> entry;
+      int count = 0;
+      if (abreast.longest > 0) {
+        entry = read_abreast(opaque(member), first, line, abreast);
+        count = highest_bit(L::ballot(entry.exists()) | 1U) + 1;
+        if (abreast.rows_done == groups.rows_per_group()) first = last;
+      } else {
+        entry = entries.template read<L>(opaque(member), first, last, line);
+        count = static_cast<int>(min<std::int64_t>(last - first, L::width));
+        first += L::width;
+      }
       Sum sum(0);
       if (has_terms && (length > 1 || by_crews)) {
-        sum = dot_in_crews(member, entry,
-                           static_cast<int>(min<std::int64_t>(last - first, L::width)));
+        sum = dot_in_crews(member, entry, count);
       } else if (has_terms) {
         sum = dot_alone(member, entry);
       }
@@ -80,6 +98,30 @@ struct SampleDots {
     int count;
     Mask new_rows;  ///< the entries whose row is not the one that their crew had before
   };
+
+  /// How far the crews have come through rows that go abreast.
+  struct Abreast {
+    int begin;  ///< of the row that the lane has in the RowShare
+    int end;
+    int longest;  ///< 0 unless they go abreast
+    int rows_done = 0;
+    int entries_done = 0;  ///< in each of the rows at work
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Entry<Index> read_abreast(int member, std::int64_t first_entry,
+                                                        std::int64_t first_line,
+                                                        Abreast& at) const {
+    const int row = at.rows_done + L::id() % crews;
+    const int holder = row * groups.lanes_per_row();
+    const int place = L::shuffle(at.begin, holder) + at.entries_done + L::id() / crews;
+    const int end = L::shuffle(at.end, holder);
+    at.entries_done += crew;
+    if (L::ballot(place + crew < end) == 0) {
+      at.entries_done = 0;
+      at.rows_done += crews;
+    }
+    return entries.in_row(member, first_line + row, first_entry + place, place < end);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION Sum dot_alone(int member, const Entry<Index>& entry) const {
     Sum sum(0);
@@ -176,9 +218,9 @@ struct DotShares {
   int piece_log2;
 };
 
-/// Shares the entries among lane groups, of which `wave` run at once.
+/// Shares the entries among lane groups, of which `wave` run at once. `abreast` rows could go so.
 inline DotShares share_dots(std::int64_t lines, std::int64_t entries, std::int64_t members,
-                            int width, std::int64_t wave) {
+                            int width, std::int64_t wave, int abreast) {
   using namespace tuning;
   constexpr std::int64_t longest = 1 << 27;  // keeps a group's entries within an int
   const std::int64_t average = min(longest, divide_up(entries, lines));
@@ -193,7 +235,9 @@ inline DotShares share_dots(std::int64_t lines, std::int64_t entries, std::int64
             floor_log2(8 * held - 1)};
   }
   const std::int64_t fair = entries * members / fewest_groups;
-  const auto share = max<std::int64_t>(width, min<std::int64_t>(group_entries, fair));
+  const std::int64_t wanted =
+      max<std::int64_t>(group_entries, average <= longest_abreast ? abreast * average : 0);
+  const auto share = max<std::int64_t>(width, min(wanted, fair));
   const int lines_log2 = min(most_lines_log2, floor_log2(share / average));
   const std::int64_t cut = min(share, max<std::int64_t>(least_share, 2 * fair));
   return {lines_log2, divide_up(average << lines_log2, cut),
@@ -205,15 +249,17 @@ void launch_dots(const Exec& exec, const EntryReader<Index>& entries, const Ops&
                  bool by_crews) {
   using Kernel = SampleDots<Exec, Index, Ops, length>;
   constexpr int width = Lanes<Exec>::width;
+  const int abreast = by_crews && entries.has_single_rows() ? Kernel::crews : 0;
   const DotShares shares = share_dots(entries.lines(), entries.count(), ops.members, width,
-                                      tuning::multiprocessors * Kernel::resident_groups);
+                                      tuning::multiprocessors * Kernel::resident_groups, abreast);
   const Divisor cuts(static_cast<int>(shares.cuts));
   const RowGroups<Exec> groups(entries.lines(), entries.count(), entries.count(),
                                floor_log2(width) - shares.lines_log2, shares.piece_log2);
   const std::int64_t passes = std::int64_t{ops.members} * cuts.value();
   const LaunchOrder order(groups, groups_per_team<Exec, Kernel>, passes);
   for_each_group("spalier::sddmm::dots", exec, passes * order.places(),
-                 Kernel{entries, ops, groups, order, Divisor(order.places()), cuts, by_crews});
+                 Kernel{entries, ops, groups, order, Divisor(order.places()), cuts, by_crews,
+                        abreast > 1 && shares.cuts == 1 && groups.rows_per_group() >= abreast});
 }
 
 template <class Exec, class Index, class Ops>

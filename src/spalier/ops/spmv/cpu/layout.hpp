@@ -63,28 +63,12 @@ class CpuLayout {
 
   template <class Value, class Source>
   void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
-    const Positions offsets = source_offsets_.reader();
-    for_each_slice(
-        "spalier::cpu_slices::values", exec, slices_.data(),
-        [&](const Slice& slice, const Place& at) {
-          const SliceEntries entries(slice, offsets,
-                                     slice.shape == SliceShape::piece
-                                         ? pieces_[at.piece].first_entry
-                                         : offsets[slice.first_row]);
-          Value* target = values + at.value;
-          int taken[cpu_lanes] = {};
-          for (int step = 0; step < slice.steps; ++step) {
-            const unsigned lanes =
-                slice.encoding == ColumnEncoding::runs
-                    ? indices_[at.index_byte + slice.steps * std::int64_t{sizeof(Index)} + step]
-                    : PortablePack<Value>::longer_than(slice.lengths, step);
-            for (int lane = 0; lane < cpu_lanes; ++lane) {
-              *target++ = (lanes >> lane & 1U) != 0
-                              ? value_cast<Value>(source[entries(lane, taken[lane]++)])
-                              : Value(0);
-            }
-          }
-        });
+    if (source.is_as_stored())
+      return fill_from(exec, values, [from = source.values](std::int64_t entry) {
+        return value_cast<Value>(from[entry]);
+      });
+    fill_from(exec, values,
+              [source](std::int64_t entry) { return value_cast<Value>(source[entry]); });
   }
 
   /// Makes room for any type of sum, so that no product allocates.
@@ -142,6 +126,30 @@ class CpuLayout {
   };
 
   int parts() const { return static_cast<int>(starts_.size()) - 1; }
+
+  template <class Value, class ValueOf>
+  void fill_from(const Exec& exec, Value* values, const ValueOf& value_of) const {
+    const Positions offsets = source_offsets_.reader();
+    for_each_slice("spalier::cpu_slices::values", exec, slices_.data(),
+                   [&](const Slice& slice, const Place& at) {
+                     const SliceEntries entries(slice, offsets,
+                                                slice.shape == SliceShape::piece
+                                                    ? pieces_[at.piece].first_entry
+                                                    : offsets[slice.first_row]);
+                     Value* target = values + at.value;
+                     if (slice.encoding != ColumnEncoding::runs || slice.steps == slice.full_steps)
+                       return entries.interleave(slice, target, value_of);
+                     const unsigned char* const lanes =
+                         &indices_[at.index_byte + slice.steps * std::int64_t{sizeof(Index)}];
+                     int taken[cpu_lanes] = {};
+                     for (int step = 0; step < slice.steps; ++step) {
+                       for (int lane = 0; lane < cpu_lanes; ++lane)
+                         *target++ = (lanes[step] >> lane & 1U) != 0
+                                         ? value_of(entries(lane, taken[lane]++))
+                                         : Value(0);
+                     }
+                   });
+  }
 
   static Array<Planned> plan_slices(const Exec& exec, const CsrPattern<Index>& a, int parts) {
     const CpuSlicer<Index> slicer(a);

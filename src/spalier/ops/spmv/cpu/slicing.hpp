@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace spalier::detail::spmv {
 
@@ -38,6 +39,22 @@ class SliceEntries {
   /// The position of a lane's k-th entry.
   std::int64_t operator()(int lane, int k) const {
     return first_[lane] + std::int64_t{k} * stride_;
+  }
+
+  /// Writes item_of(position) for each entry, step by step, and zeros after a lane's last.
+  template <class Index, class Item, class ItemOf>
+  void interleave(const CpuSlice<Index>& slice, Item* items, const ItemOf& item_of) const {
+    const int full = slice.full_steps;
+    for (int step = 0; step < full; ++step) {
+      for (int lane = 0; lane < cpu_lanes; ++lane)
+        items[step * cpu_lanes + lane] = item_of((*this)(lane, step));
+    }
+    if (full == slice.steps) return;
+    std::fill(items + full * cpu_lanes, items + slice.steps * cpu_lanes, Item(0));
+    for (int lane = 0; lane < cpu_lanes; ++lane) {
+      for (int step = full, length = slice.lengths[lane]; step < length; ++step)
+        items[step * cpu_lanes + lane] = item_of((*this)(lane, step));
+    }
   }
 
  private:
@@ -66,7 +83,7 @@ class CpuSlicer {
   void cut_window(std::int64_t window, const Emit& emit) const {
     const std::int64_t first_row = window * cpu_window_rows;
     const int rows = static_cast<int>(min<std::int64_t>(cpu_window_rows, a_.rows - first_row));
-    std::array<Row, cpu_window_rows> left{};
+    Window left;
     int count = 0;
     for (int row = 0; row < rows; ++row) {
       left[count++] = {a_.offsets[first_row + row + 1] - a_.offsets[first_row + row], row};
@@ -79,9 +96,7 @@ class CpuSlicer {
       count -= cpu_lanes;
     }
 
-    std::sort(left.begin(), left.begin() + count, [](const Row& p, const Row& q) {
-      return p.length != q.length ? p.length > q.length : p.number < q.number;
-    });
+    sort_by_length(left, count);
     for (int next = 0; next < count;) {
       const int lanes = min(cpu_lanes, count - next);
       if (left[next].length < cpu_tuning::shortest_simd_row ||
@@ -106,7 +121,7 @@ class CpuSlicer {
     Index lowest = no_column;
     Index highest = 0;
     for (int lane = 0; lane < cpu_lanes; ++lane) {
-      for (int k = 0; k < slice.lengths[lane]; ++k) {
+      for (int k = 0, length = slice.lengths[lane]; k < length; ++k) {
         lowest = min(lowest, a_.column(entries(lane, k)));
         highest = max(highest, a_.column(entries(lane, k)));
       }
@@ -136,6 +151,22 @@ class CpuSlicer {
     std::int64_t length;
     int number;
   };
+
+  using Window = std::array<Row, cpu_window_rows>;
+
+  /// Puts the longest rows first, by counting. Those too long for a lane keep their order.
+  static void sort_by_length(Window& rows, int count) {
+    if (count < 2) return;
+    const auto rank = [](const Row& row) {
+      return max<std::int64_t>(cpu_most_steps + 1 - row.length, 0);
+    };
+    std::array<std::uint16_t, cpu_most_steps + 3> places{};
+    Window given;
+    std::copy_n(rows.begin(), count, given.begin());
+    for (int k = 0; k < count; ++k) ++places[rank(given[k]) + 1];
+    std::partial_sum(places.begin(), places.end(), places.begin());
+    for (int k = 0; k < count; ++k) rows[places[rank(given[k])]++] = given[k];
+  }
 
   static bool fills(const Row* rows, int count, int percent) {
     std::int64_t longest = 0;
@@ -182,11 +213,29 @@ class CpuSlicer {
     }
   }
 
+  /// Whether each lane has the columns of the one before, plus one.
+  bool is_one_row_shifted(const Slice& slice, const SliceEntries& entries) const {
+    for (int lane = 0; lane < cpu_lanes; ++lane) {
+      Index differences = slice.lengths[lane] ^ slice.full_steps;
+      for (int k = 0; lane > 0 && k < slice.full_steps; ++k)
+        differences |= (a_.column(entries(lane, k)) - lane) ^ a_.column(entries(0, k));
+      if (differences != 0) return false;
+    }
+    return true;
+  }
+
   /// Merges the lanes into runs, keeping each lane's own order, and calls visit(step, lane 0's
   /// column, lanes) on each. Returns their number, or gives up at `limit` + 1.
   template <class Visit>
   int for_each_run(const Slice& slice, const SliceEntries& entries, int limit,
                    const Visit& visit) const {
+    if (is_one_row_shifted(slice, entries)) {
+      for (int step = 0; step < slice.full_steps; ++step)
+        visit(step, a_.column(entries(0, step)), 0xFFU);
+      return slice.full_steps;
+    }
+    const auto longest = static_cast<int>(
+        std::max_element(slice.lengths, slice.lengths + cpu_lanes) - slice.lengths);
     int taken[cpu_lanes] = {};
     Index next[cpu_lanes];
     const auto look = [&](int lane) {
@@ -195,7 +244,8 @@ class CpuSlicer {
     };
     for (int lane = 0; lane < cpu_lanes; ++lane) look(lane);
     int step = 0;
-    for (; step <= limit; ++step) {
+    for (;; ++step) {
+      if (step + slice.lengths[longest] - taken[longest] > limit) return limit + 1;
       const Index column = *std::min_element(next, next + cpu_lanes);
       if (column == no_column) break;
       unsigned lanes = 0;
@@ -212,13 +262,11 @@ class CpuSlicer {
 
   template <class Column>
   void write_columns(const Slice& slice, const SliceEntries& entries, Column* columns) const {
-    for (int step = 0; step < slice.steps; ++step) {
-      for (int lane = 0; lane < cpu_lanes; ++lane) {
-        *columns++ = step < slice.lengths[lane]
-                         ? static_cast<Column>(a_.column(entries(lane, step)) - slice.lowest_column)
-                         : Column{0};
-      }
-    }
+    const CsrPattern<Index> a = a_;
+    const Index lowest = slice.lowest_column;
+    entries.interleave(slice, columns, [&](std::int64_t entry) {
+      return static_cast<Column>(a.column(entry) - lowest);
+    });
   }
 
   CsrPattern<Index> a_;

@@ -18,8 +18,13 @@ struct StagedValues {
 
   KOKKOS_FORCEINLINE_FUNCTION void prefetch(int /*steps*/) const {}
 
-  KOKKOS_FORCEINLINE_FUNCTION Value next(typename Lanes<Exec>::Mask /*lanes*/, bool takes_part) {
-    return takes_part ? staged[slot(place++)] : Value(0);
+  KOKKOS_FORCEINLINE_FUNCTION const Value* address(typename Lanes<Exec>::Mask /*lanes*/) const {
+    return staged + slot(place);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Value read(const Value* from) { return *from; }
+  KOKKOS_FORCEINLINE_FUNCTION void advance(typename Lanes<Exec>::Mask lanes) {
+    place += Lanes<Exec>::is_in(lanes);
   }
 };
 

@@ -68,12 +68,15 @@ struct InterleavedValues {
       prefetch_line(values + L::id() * values_per_line);
   }
 
-  /// The next value, or zero for a lane that is not among those of the step.
-  KOKKOS_FORCEINLINE_FUNCTION Value next(typename L::Mask lanes, bool takes_part) {
-    const Value* const address = values + (place + L::place_in(lanes));
-    place += count_bits(lanes);
-    return takes_part ? load<Reuse::once>(address) : Value(0);
+  /// Where this lane's value lies, if it is among the lanes of the step.
+  KOKKOS_FORCEINLINE_FUNCTION const Value* address(typename L::Mask lanes) const {
+    return values + (place + L::place_in(lanes));
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Value read(const Value* from) {
+    return load<Reuse::once>(from);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void advance(typename L::Mask lanes) { place += count_bits(lanes); }
 };
 
 template <class Exec, class Value, class Index, class Ops>
@@ -142,8 +145,10 @@ class SliceProduct {
           const Mask lanes = u < L::width ? L::shuffle(held.lanes, first + u) : 0;
           const Index shift = L::shuffle(held.shift, first + u);
           const bool takes_part = L::is_in(lanes);
-          value[u] = values.next(lanes, takes_part);
+          const Value* const address = values.address(lanes);
+          value[u] = takes_part ? Values::read(address) : Value(0);
           x[u] = takes_part ? vector[row + shift] : X(0);
+          values.advance(lanes);
         }
         accumulate(sum, value, x, ops);
       }
@@ -170,8 +175,9 @@ class SliceProduct {
         const Mask leaders = lanes & slice.leaders;
         const int my_column = column_place + L::place_in(leaders);
         column[u] = takes_part ? load<Reuse::once>(columns + my_column) : 0;
-        value[u] = values.next(lanes, takes_part);
+        value[u] = takes_part ? Values::read(values.address(lanes)) : Value(0);
         column_place += count_bits(leaders);
+        values.advance(lanes);
       }
       L::issue_loads();
       SPALIER_UNROLL
