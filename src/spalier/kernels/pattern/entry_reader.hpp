@@ -17,6 +17,15 @@ struct Entry {
   KOKKOS_FORCEINLINE_FUNCTION bool exists() const { return position >= 0; }
 };
 
+template <class Index>
+struct RowColumns {
+  const Index* indices;
+  std::int64_t count;
+  int base;
+
+  std::int64_t operator[](std::int64_t k) const { return indices[k] - base; }
+};
+
 /// The lanes of a CPU's thread.
 using OneLane = Lanes<void>;
 
@@ -97,19 +106,20 @@ class EntryReader {
             exists ? steps_.pattern_of(lines_, member).column(item) : 0};
   }
 
-  /// For a CPU's thread: calls visit(position, row, column) on the first member's entries among the
-  /// items [first, last), which lie in its window.
+  /// For a CPU's thread: calls visit(row, first position, columns) on adjacent entries of a row,
+  /// for the first member's items [first, last), which lie in its window.
   template <class Visit>
-  void each(std::int64_t first, std::int64_t last, const Visit& visit) const {
+  void each_in_rows(std::int64_t first, std::int64_t last, const Visit& visit) const {
     if (first >= last) return;
     std::int64_t line = line_of<OneLane>(0, first);
     for (const CsrPattern<Index> a = lines_; has_single_rows() && first < last; ++line) {
-      for (const std::int64_t end = min(a.offsets[line + 1], last); first < end; ++first)
-        visit(first, static_cast<Index>(line), a.column(first));
+      const std::int64_t end = min(a.offsets[line + 1], last);
+      visit(line, first, RowColumns<Index>{a.indices + first, end - first, a.base()});
+      first = end;
     }
     for (; first < last; ++first) {
       const Entry<Index> entry = read<OneLane>(0, first, last, line);
-      if (entry.exists()) visit(entry.position, entry.row, entry.column);
+      if (entry.exists()) visit(entry.row, entry.position, RowColumns<Index>{&entry.column, 1, 0});
     }
   }
 

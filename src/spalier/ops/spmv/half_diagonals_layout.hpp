@@ -69,6 +69,18 @@ struct WriteDiagonals {
   }
 };
 
+/// Gives an origin to the unused values after each block diagonal.
+struct WriteGaps {
+  std::int64_t used;
+  std::int64_t gap;
+  std::int64_t origin;
+  PositionWriter origins;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const {
+    origins.set((k / gap + 1) * used + k, origin);
+  }
+};
+
 template <class Exec, class Index>
 class HalfDiagonalsLayout : public HalfLayout<Exec, HalfDiagonalsRef> {
  public:
@@ -100,6 +112,13 @@ class HalfDiagonalsLayout : public HalfLayout<Exec, HalfDiagonalsRef> {
     return distances;
   }
 
+  /// From one block diagonal to the next. On a CPU, those of a grid with a round size would
+  /// otherwise all meet in the same sets of the caches.
+  static std::int64_t pitch_of(std::int64_t values) {
+    return is_cpu<Exec> ? round_up(values, cpu_tuning::diagonal_period) + cpu_tuning::diagonal_gap
+                        : values;
+  }
+
   /// The steps in the order of their columns.
   static std::vector<DiagonalStep> steps_of(const std::vector<int>& distances, int side,
                                             std::int64_t rows) {
@@ -107,7 +126,7 @@ class HalfDiagonalsLayout : public HalfLayout<Exec, HalfDiagonalsRef> {
     std::vector<DiagonalStep> steps;
     for (int point = 1 - stored; point < stored; ++point) {
       const int distance = point < 0 ? -distances[-point] : distances[point];
-      const std::int64_t diagonal = std::abs(point) * rows * side;
+      const std::int64_t diagonal = std::abs(point) * pitch_of(rows * side);
       for (int j = 0; j < side; ++j) {
         steps.push_back({distance + j, static_cast<std::uint32_t>(
                                            diagonal + (point < 0 ? distance + j : j * rows))});
@@ -129,9 +148,10 @@ auto HalfDiagonalsLayout<Exec, Index>::of(const Exec& exec, const MappedCsr<Inde
   // A row plus a distance must fit an int.
   if (a.rows > std::numeric_limits<int>::max() / 2) return {};
   const std::vector<int> distances = distances_of(exec, a, side);
-  const auto values = static_cast<std::int64_t>(distances.size()) * side * a.rows;
-  if (distances.size() > most_half_diagonals ||
-      values > min<std::int64_t>(most_values, std::numeric_limits<std::uint32_t>::max()) ||
+  const auto stored = static_cast<std::int64_t>(distances.size());
+  const std::int64_t values = stored * pitch_of(side * a.rows);
+  if (distances.size() > most_half_diagonals || stored * side * a.rows > most_values ||
+      values > std::numeric_limits<std::uint32_t>::max() ||
       Merge<Exec, Index>(exec, whole).has_repeats())
     return {};
 
@@ -152,10 +172,13 @@ auto HalfDiagonalsLayout<Exec, Index>::of(const Exec& exec, const MappedCsr<Inde
                  layout.masks_.data(),
                  has_byte_masks,
                  mirror == Mirror::hermitian};
-  for_each(
-      "spalier::half_diagonals::write", exec, a.rows,
-      WriteDiagonals<Index>{a, whole.origins.reader(), codes, layout.ref_, layout.masks_.data(),
-                            layout.allocate_origins(exec, values, codes.largest(mirror))});
+  const PositionWriter origins = layout.allocate_origins(exec, values, codes.largest(mirror));
+  const std::int64_t gap = values / stored - side * a.rows;
+  for_each("spalier::half_diagonals::gaps", exec, stored * gap,
+           WriteGaps{side * a.rows, gap, codes.unit(), origins});
+  for_each("spalier::half_diagonals::write", exec, a.rows,
+           WriteDiagonals<Index>{a, whole.origins.reader(), codes, layout.ref_,
+                                 layout.masks_.data(), origins});
   fence(exec, "spalier::half_diagonals");
   return layout;
 }

@@ -80,31 +80,35 @@ struct Terms<spmv::TriangleRef<Value, Index>> {
   Reach reach(std::int64_t first, std::int64_t last) const {
     const Reach units = units_in(first, last);
     Reach all = units.size() > 0 ? units : Reach::none();
-    each_entry(first, last, [&](std::int64_t, std::int64_t row, std::int64_t column) {
-      all = all.with({min(row, column), max(row, column) + 1});
-    });
+    each_row(first, last,
+             [&](std::int64_t row, std::int64_t /*position*/, RowColumns<Index> columns) {
+               std::int64_t lowest = row;
+               std::int64_t highest = row;
+               for (std::int64_t k = 0; k < columns.count; ++k) {
+                 lowest = min(lowest, columns[k]);
+                 highest = max(highest, columns[k]);
+               }
+               all = all.with({lowest, min(highest + 1, a.rule.size)});
+             });
     return all;
   }
 
   template <class Ops, class Add>
   void each(std::int64_t first, std::int64_t last, const Ops& ops, const Add& add) const {
     using Sum = typename Ops::Sum;
-    const spmv::TriangleRule rule = a.rule;
-    // A run of terms for one row is added up in a register.
-    std::int64_t open_row = -1;
-    Sum sum(0);
-    each_entry(first, last, [&](std::int64_t position, std::int64_t row, std::int64_t column) {
-      const Value value = a.values[position];
-      if (rule.adds_to_column(row, column)) add(column, rule.column_term(ops, value, row));
-      if (!rule.adds_to_row()) return;
-      if (row != open_row) {
-        if (open_row >= 0) add(open_row, sum);
-        open_row = row;
-        sum = Sum(0);
+    each_row(first, last, [&](std::int64_t row, std::int64_t position, RowColumns<Index> columns) {
+      // Local copies cannot be aliased by the stores.
+      const spmv::TriangleRule rule = a.rule;
+      const Value* const values = a.values + position;
+      Sum sum(0);
+      for (std::int64_t k = 0; k < columns.count; ++k) {
+        const std::int64_t column = columns[k];
+        if (!rule.counts(row, column)) continue;
+        if (rule.adds_to_row()) sum += rule.row_term(ops, values[k], row, column);
+        if (rule.adds_to_column(row, column)) add(column, rule.column_term(ops, values[k], row));
       }
-      sum += rule.row_term(ops, value, row, column);
+      add(row, sum);
     });
-    if (open_row >= 0) add(open_row, sum);
     const Reach units = units_in(first, last);
     for (std::int64_t row = units.begin; row < units.end; ++row)
       add(row, value_cast<Sum>(ops.x[row]));
@@ -119,14 +123,15 @@ struct Terms<spmv::TriangleRef<Value, Index>> {
     return {max<std::int64_t>(first - window().size(), 0), last - window().size()};
   }
 
-  /// Calls visit(position, row, column) on the entries that count.
+  /// As EntryReader::each_in_rows, on the rows of the leading square that have entries.
   template <class Visit>
-  void each_entry(std::int64_t first, std::int64_t last, const Visit& visit) const {
+  void each_row(std::int64_t first, std::int64_t last, const Visit& visit) const {
     const SlotRange slots = window();
-    a.entries.each(slots.begin + first, min(slots.begin + last, slots.end),
-                   [&, rule = a.rule](std::int64_t position, Index row, Index column) {
-                     if (rule.counts(row, column)) visit(position, row, column);
-                   });
+    a.entries.each_in_rows(slots.begin + first, min(slots.begin + last, slots.end),
+                           [&](std::int64_t row, std::int64_t position, RowColumns<Index> columns) {
+                             if (row < a.rule.size && columns.count > 0)
+                               visit(row, position, columns);
+                           });
   }
 };
 

@@ -26,7 +26,10 @@ inline constexpr int sorted_fill_percent = 75;
 /// What a slice costs beside its steps, in steps, when work is shared among threads.
 inline constexpr int slice_overhead_steps = 2;
 /// The nodes whose diagonals are walked together. More make longer loops, and meet more boundaries.
-inline constexpr int diagonal_nodes = 32;
+inline constexpr int diagonal_nodes = 64;
+/// Diagonals begin this many values after a multiple of the period, about a way of the L1 cache.
+inline constexpr int diagonal_period = 512;
+inline constexpr int diagonal_gap = 72;
 /// How far ahead each diagonal of half storage is prefetched, in bytes. All of them share the L1
 /// cache.
 inline constexpr int diagonal_prefetch_distance = 512;
