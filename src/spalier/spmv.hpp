@@ -113,8 +113,8 @@ void spmv(const Exec& exec, const Alpha& alpha, const Matrix& A, const X& x, con
 ///
 /// w is a rank-1 View with an entry for each row, and may be x or y. `result` is a rank-0 View in
 /// memory that `exec` can access, and is complex if w or y is. The terms are added in double
-/// precision, and the result is as reproducible as the product. A prepared matrix, and CSR that is
-/// not transposed, add them in the product's own pass.
+/// precision, and the result is as reproducible as the product. Most prepared matrices, and CSR
+/// that is not transposed, add them in the product's own pass.
 ///
 /// It is otherwise like `spmv`, and also throws `invalid_value` if `result` shares memory with an
 /// operand. It does not wait.

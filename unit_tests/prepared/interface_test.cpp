@@ -99,6 +99,11 @@ TYPED_TEST(Prepare, RefusesBadIndicesAndOptions) {
   bad.indices[3] = 3;
   EXPECT_TRUE(throws(ErrorCode::invalid_pattern, "prepare: indices[3] is 3",
                      [&] { prepare(this->exec_, on_device<double, TypeParam>(bad)); }));
+  const auto one_based = on_device<double, TypeParam>(small_matrix(), Base::one);
+  EXPECT_TRUE(throws(ErrorCode::invalid_pattern, "need Base::one", [&] {
+    prepare(this->exec_,
+            CsrMatrix(3, 4, one_based.offsets(), one_based.indices(), one_based.values()));
+  }));
   Options options;
   options.columns = 0;
   EXPECT_TRUE(throws(ErrorCode::invalid_value, "columns is 0",

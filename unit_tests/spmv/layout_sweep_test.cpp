@@ -172,7 +172,7 @@ TEST_P(LayoutSweep, RowsThatAreOnlyEquallyLongAreNoBlockRows) {
   });
   EXPECT_TRUE(
       contains(expect_products({csr(with_whole_values(a))}, named(algorithms::block_rows)[0]),
-               "block-rows cannot hold"));
+               "cannot hold this matrix, since it needs every two"));
 }
 
 LABELLED_TEST_P(LayoutSweep, PatchesRegroupAPoorNumbering, "lengthy") {

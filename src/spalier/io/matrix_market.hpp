@@ -203,10 +203,11 @@ inline MatrixMarketInfo read_matrix_market_info(const std::string& path) {
   return detail::read_info(stream, path);
 }
 
-/// Writes a matrix as a general file whose values read back bit for bit. A sparse matrix, of any
-/// format and with any adaptors, gives a coordinate file with every stored entry. A View of rank 1
-/// or 2 gives an array. Either may lie in any memory space. A failure leaves the old file whole,
-/// and the new one keeps its owner, permissions and links.
+/// Writes a matrix as a file whose values read back bit for bit. It is a general one, unless the
+/// matrix is `symmetric` or `hermitian`. A sparse matrix, of any format and with any adaptors,
+/// gives a coordinate file with every stored entry. A View of rank 1 or 2 gives an array. Either
+/// may lie in any memory space. A failure leaves the old file whole, and the new one keeps its
+/// owner, permissions and links.
 ///
 /// Throws `invalid_pattern` as `validate` does, `bad_file`, and `not_supported` if the name is that
 /// of a packed file. Waits.

@@ -194,7 +194,10 @@ void throw_if_found(const Call& call, const Exec& exec, const InspectCompressed<
                       ? join(", which is past the arrays of ", a.nnz, " entries")
                       : "",
                   " (expected ", place == 0 ? a.base() : facts[Read::previous], " to ",
-                  a.nnz + a.base(), ")");
+                  a.nnz + a.base(), ")",
+                  a.base() == 0 && facts[Read::content] == a.nnz + 1
+                      ? "; arrays that count from 1 need Base::one"
+                      : "");
   }
   fail_pattern(call, cause, lines.rows_each == 0 ? -1 : facts[Read::row] * lines.rows_each);
 }

@@ -55,6 +55,23 @@ struct ChosenLayout {
   std::int64_t entries;
 };
 
+/// What a matrix lacks if a named algorithm gave way.
+inline std::string needs_of(Algorithm algorithm) {
+  if (algorithm == algorithms::patched)
+    return join("rows of at most ", spmv::longest_patched_row,
+                " entries, and fewer than 2^31 in all");
+  if (algorithm == algorithms::cpu_stretches)
+    return join("rows of at most ", spmv::longest_stretched_row, " entries");
+  if (algorithm == algorithms::block_rows)
+    return "every two or three rows to have the same columns";
+  if (algorithm == algorithms::occupied_rows) return "a diagonal other than Diagonal::unit";
+  return join(
+      "symmetric or hermitian, no live values, and no repeats in ",
+      algorithm == algorithms::half_diagonals
+          ? join("at most ", spmv::most_half_diagonals, " well-filled diagonals of a triangle")
+          : join("whole blocks whose side has a factor from 2 to ", spmv::largest_half_side));
+}
+
 /// A named algorithm that cannot hold the matrix gives way to the automatic choice.
 template <class Exec, class Index>
 class LayoutChooser {
@@ -124,8 +141,8 @@ class LayoutChooser {
   }
 
   template <class Half>
-  static Chosen chosen_half(const Half& half, Algorithm algorithm, const char* reason) {
-    return {half, algorithm, reason, half.origins(), half.value_count()};
+  static Chosen chosen_half(const Half& layout, Algorithm algorithm, const char* reason) {
+    return {layout, algorithm, reason, layout.origins(), layout.value_count()};
   }
 
   Chosen as_csr(Algorithm algorithm, std::string reason = {}) const {
@@ -180,10 +197,10 @@ class LayoutChooser {
 
   /// `percent` bounds the stored values, for each 100 entries.
   std::optional<Chosen> in_half_diagonals(int side, int percent) const {
-    const auto half = spmv::HalfDiagonalsLayout<Exec, Index>::of(
+    const auto layout = spmv::HalfDiagonalsLayout<Exec, Index>::of(
         exec_, mapped_, request_.adaptors.mirror, {a_.nnz}, side, pattern().nnz * percent / 100);
-    if (!half) return {};
-    return chosen_half(*half, algorithms::half_diagonals, "it is a symmetric stencil");
+    if (!layout) return {};
+    return chosen_half(*layout, algorithms::half_diagonals, "it is a symmetric stencil");
   }
 
   std::optional<Chosen> in_half_blocks([[maybe_unused]] int side) const {
@@ -267,7 +284,7 @@ auto LayoutChooser<Exec, Index>::automatically() -> Chosen {
     return as_csr(is_cpu<Exec> ? algorithms::cpu_rows : algorithms::bundled,
                   "it is read once for many columns");
   }
-  if (std::optional<Chosen> half = in_half()) return std::move(*half);
+  if (std::optional<Chosen> halved = in_half()) return std::move(*halved);
   return is_cpu<Exec> ? for_a_cpu() : request_.is_live ? for_live_values_on_a_gpu() : for_a_gpu();
 }
 

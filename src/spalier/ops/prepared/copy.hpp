@@ -76,9 +76,10 @@ class PreparedCopy {
     return join("native, ", pattern_.algorithm().name, ": ", pattern_.describe(),
                 live_ ? ", on live values" : "",
                 request_.native == pattern_.algorithm() ? "; as asked"
-                : request_.native == algorithms::automatic
+                : request_.native == algorithms::automatic || pattern_.entries() == 0
                     ? "; chosen because " + pattern_.reason()
-                    : join("; ", request_.native.name, " cannot hold this matrix"),
+                    : join("; ", request_.native.name, " cannot hold this matrix, since it needs ",
+                           needs_of(request_.native)),
                 request_.explain(copy_refusal_));
   }
 

@@ -121,8 +121,8 @@ struct ListPatches {
     each_entry(me, rows, [&](std::int64_t entry) {
       const Index column = a.column(entry);
       int place = 0;
-      for (int half = most_columns / 2; half > 0; half /= 2)
-        place += columns[place + half] <= column ? half : 0;
+      for (int jump = most_columns / 2; jump > 0; jump /= 2)
+        place += columns[place + jump] <= column ? jump : 0;
       lists.places[entry] = count > 0 ? place : column;
     });
   }
