@@ -150,6 +150,11 @@ class LayoutChooser {
                   std::move(reason));
   }
 
+  Chosen for_many_columns() const {
+    return as_csr(is_cpu<Exec> ? algorithms::cpu_rows : algorithms::bundled,
+                  "it is read once for many columns");
+  }
+
   Chosen in_bins(std::string reason = {}) const {
     return chosen(spmv::BinnedLayout<Exec, Index>(exec_, pattern()), algorithms::binned,
                   std::move(reason));
@@ -280,10 +285,8 @@ auto LayoutChooser<Exec, Index>::as_asked() -> std::optional<Chosen> {
 
 template <class Exec, class Index>
 auto LayoutChooser<Exec, Index>::automatically() -> Chosen {
-  if (request_.columns > (is_cpu<Exec> ? 1 : tuning::most_columns_as_vectors)) {
-    return as_csr(is_cpu<Exec> ? algorithms::cpu_rows : algorithms::bundled,
-                  "it is read once for many columns");
-  }
+  if (request_.columns > (is_cpu<Exec> ? 1 : tuning::most_columns_as_vectors))
+    return for_many_columns();
   if (std::optional<Chosen> halved = in_half()) return std::move(*halved);
   return is_cpu<Exec> ? for_a_cpu() : request_.is_live ? for_live_values_on_a_gpu() : for_a_gpu();
 }
@@ -333,6 +336,9 @@ auto LayoutChooser<Exec, Index>::for_a_gpu() -> Chosen {
     return in_bins("the matrix is small, so latency counts");
   if (a.rows < tuning::fewest_slices * Lanes<Exec>::width)
     return irregular("there are too few rows to fill the device with a lane each");
+  const bool has_long_rows = a.nnz >= tuning::shortest_average_for_spmm * a.rows;
+  if (has_long_rows && (request_.columns > 2 || (request_.columns > 1 && !is_even())))
+    return for_many_columns();
   const std::int64_t fill = plan_slices();
   const spmv::SliceCounts total = slices_.total;
   const std::int64_t sliced = total[SliceCount::values];
@@ -347,12 +353,15 @@ auto LayoutChooser<Exec, Index>::for_a_gpu() -> Chosen {
 
   const RowSample sample = RowSample::of(exec_, a, spmv::narrow_reach / 2);
   const bool has_blocks = sample.equal >= tuning::equal_percent && is_even();
+  const bool is_scattered =
+      !has_blocks && !index_bytes_are_below(tuning::local_index_bytes_percent);
+  if (request_.columns > 1 && is_scattered &&
+      a.cols * request_.value_bytes > tuning::cached_band_bytes)
+    return for_many_columns();
   // Gathers bound a product in float under any numbering. Block rows gather little, and lose only
   // to the patches of a good numbering.
-  const bool wants_patches =
-      has_blocks
-          ? sample.far <= tuning::most_far_percent
-          : request_.value_bytes <= 4 || !index_bytes_are_below(tuning::local_index_bytes_percent);
+  const bool wants_patches = has_blocks ? sample.far <= tuning::most_far_percent
+                                        : request_.value_bytes <= 4 || is_scattered;
   std::optional<Chosen> found = wants_patches ? in_patches_that_suit() : std::nullopt;
   if (!found && has_blocks) found = in_block_rows();
   if (found) return std::move(*found);
