@@ -39,7 +39,8 @@ LABELLED_TEST_P(SddmmSweep, ManyLikeRowsGoAbreast, "lengthy") {
   if (harness().is_cpu) GTEST_SKIP() << "a CPU has no crews";
   const HostMatrix with_gaps = from_rows(30'003, 3000, [](std::int64_t row) {
     Integers columns(row == 5001 ? 2999 : row % 400 < 9 ? 0 : 5 + row % 3);
-    for (std::size_t k = 0; k < columns.size(); ++k) columns[k] = (row + 7 * k) % 3000;
+    for (std::int64_t k = 0; k < static_cast<std::int64_t>(columns.size()); ++k)
+      columns[k] = (row + 7 * k) % 3000;
     return columns;
   });
   for (const HostMatrix& s : {with_gaps, stencil(23, 3)})

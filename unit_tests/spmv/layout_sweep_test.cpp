@@ -189,7 +189,7 @@ TEST_P(LayoutSweep, LiveSlicesTakeRowsUpToTheirLimits) {
   for (const std::int64_t longest : {8, 9, 32, 33}) {
     const HostMatrix a = from_rows(101, 70'000, [&](std::int64_t row) {
       Integers columns(row < 32 || row == 100 ? longest : row % longest);
-      for (std::size_t k = 0; k < columns.size(); ++k)
+      for (std::int64_t k = 0; k < static_cast<std::int64_t>(columns.size()); ++k)
         columns[k] = row < 64 ? row + k : (k + 1) * 20 * row;
       return columns;
     });

@@ -157,7 +157,7 @@ MappedCsr<Index> EntryLister<Exec, Index>::list_in_order(const Exec& exec,
                                                          const PatternFacts& facts,
                                                          const Adaptors& adaptors) {
   const bool transposed = adaptors.op.transpose;
-  const MappedCsr<Index> whole =
+  MappedCsr<Index> whole =
       facts.entries > 0
           ? list(exec, a, facts, {transposed, /*in_order=*/true})
           : MappedCsr<Index>{{transposed ? a.cols : a.rows, transposed ? a.rows : a.cols, 0, {}}};

@@ -38,7 +38,7 @@ struct PatchPlan {
   /// but one with twice as many, or with fewer, is taken for no graph. Waits.
   template <class Exec>
   static PatchPlan of(const Exec& exec, const CsrPattern<Index>& a) {
-    const PatchPlan as_given{{}, sample(exec, a, nullptr)};
+    PatchPlan as_given{{}, sample(exec, a, nullptr)};
     if (100 * as_given.columns <= gpu_tuning::most_columns_percent * a.rows || a.cols < a.rows ||
         a.cols >= 2 * a.rows)
       return as_given;
