@@ -1,4 +1,5 @@
-// An accelerated matrix prepares its source's pattern once, and never multiplies by an old one.
+// With live values, an accelerated matrix prepares its source's pattern once, and never multiplies
+// by an old one.
 #include "comparisons.hpp"
 
 #include <cstring>
@@ -42,6 +43,12 @@ Teuchos::RCP<Crs> twos_on(const Teuchos::RCP<const Graph>& graph) {
   return a;
 }
 
+auto accelerate_live(const Teuchos::RCP<Crs>& a) {
+  Options options;
+  options.live_values = true;
+  return accelerate(a, options);
+}
+
 class Pattern : public testing::Test {
  protected:
   void SetUp() override {
@@ -82,8 +89,18 @@ class Pattern : public testing::Test {
   Map map_ = map_of(global_rows);
 };
 
+TEST_F(Pattern, IsReadInEachProductByDefault) {
+  const auto a = shift_matrix(0);
+  const auto fast = accelerate(a);
+  for (int shift = 0; shift < 3; ++shift) {
+    write_shift(map_, a->getLocalMatrixDevice().graph.entries, shift);
+    expect_same_products(*shift_matrix(shift), *fast);
+  }
+  EXPECT_EQ(preparations, 0);
+}
+
 TEST_F(Pattern, IsPreparedByTheFirstProductWithOneColumn) {
-  const auto fast = accelerate(square_matrix());
+  const auto fast = accelerate_live(square_matrix());
   apply_once(*fast, 4);
   EXPECT_EQ(preparations, 0);
   apply_once(*fast);
@@ -93,15 +110,16 @@ TEST_F(Pattern, IsPreparedByTheFirstProductWithOneColumn) {
 
 TEST_F(Pattern, IsNotPreparedForANamedAlgorithmOrWhileItMayGrow) {
   Options options;
+  options.live_values = true;
   options.algorithm = "row-groups";
   apply_once(*accelerate(square_matrix(), options));
-  apply_once(*accelerate(growing_matrix()));
+  apply_once(*accelerate_live(growing_matrix()));
   EXPECT_EQ(preparations, 0);
 }
 
 TEST_F(Pattern, OutlastsNewValuesWhereverTheyLie) {
   const auto a = square_matrix();
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   expect_same_products(*a, *fast);
   const int before = preparations;
   refill_with(*a, 3);
@@ -116,14 +134,14 @@ TEST_F(Pattern, OutlastsNewValuesWhereverTheyLie) {
 
 TEST_F(Pattern, IsPreparedForEachOfTwoAcceleratedMatrices) {
   const auto a = square_matrix();
-  const Teuchos::RCP<Crs> both[] = {accelerate(a), accelerate(a)};
+  const Teuchos::RCP<Crs> both[] = {accelerate_live(a), accelerate_live(a)};
   for (int k = 0; k < 4; ++k) apply_once(*both[k % 2]);
   EXPECT_EQ(preparations, 2);
 }
 
 TEST_F(Pattern, FollowsNewGraphsOfTheSameSize) {
   const auto a = shift_matrix(0);
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   for (int shift = 1; shift < 6; ++shift) {
     *a = *shift_matrix(shift + 6);
     *a = *shift_matrix(shift);
@@ -134,7 +152,7 @@ TEST_F(Pattern, FollowsNewGraphsOfTheSameSize) {
 
 TEST_F(Pattern, FollowsAGraphThatIsBuiltAnewInPlace) {
   const auto graph = rcp(new Graph(shift_graph(map_, 0)));
-  const auto fast = accelerate(twos_on(graph));
+  const auto fast = accelerate_live(twos_on(graph));
   for (int shift = 1; shift < 6; ++shift) {
     *graph = Graph(map_, map_, 1);  // the next arrays may get the addresses of the last
     *graph = shift_graph(map_, shift);
@@ -145,7 +163,7 @@ TEST_F(Pattern, FollowsAGraphThatIsBuiltAnewInPlace) {
 
 TEST_F(Pattern, FollowsColumnsThatAreReindexedTwiceBetweenProducts) {
   const auto a = square_matrix();
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   const auto reindex = [&](int shift) {
     std::vector<Global> columns(23);
     for (int j = 0; j < 23; ++j) columns[j] = (j + shift) % 23;
@@ -164,7 +182,7 @@ TEST_F(Pattern, FollowsColumnsThatAreReindexedTwiceBetweenProducts) {
 
 TEST_F(Pattern, FollowsSetAllValues) {
   const auto a = shift_matrix(0);
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   for (int shift = 1; shift < 4; ++shift) {
     *a = Crs(map_, map_, 0);
     set_shift(*a, shift);
@@ -176,7 +194,7 @@ TEST_F(Pattern, FollowsSetAllValues) {
 TEST_F(Pattern, FollowsWritesToIndicesThatTheCallerHasKept) {
   const auto a = rcp(new Crs(map_, map_, 0));
   const Indices kept = set_shift(*a, 0);
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   for (int shift = 1; shift < 4; ++shift) {
     write_shift(map_, kept, shift);
     expect_same_products(*shift_matrix(shift), *fast);
@@ -186,7 +204,7 @@ TEST_F(Pattern, FollowsWritesToIndicesThatTheCallerHasKept) {
 
 TEST_F(Pattern, IsCheckedAfterAViewOfItWasSeenOrAfterAnUpdate) {
   const auto a = shift_matrix(0);
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   expect_same_products(*a, *fast);
   {
     const Indices kept = a->getLocalMatrixDevice().graph.entries;
@@ -212,7 +230,7 @@ TEST_F(Pattern, FollowsRowsThatAreSortedInPlace) {
     }
   };
   reverse_rows();
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   for (int round = 0; round < 2; ++round) {
     expect_same_products(*matrix_of(map_, map_, map_, banded_entry), *fast);
     reverse_rows();
@@ -221,7 +239,7 @@ TEST_F(Pattern, FollowsRowsThatAreSortedInPlace) {
 
 TEST_F(Pattern, HoldsNoViewOfTheValuesOrTheIndices) {
   const auto a = square_matrix();
-  const auto fast = accelerate(a);
+  const auto fast = accelerate_live(a);
   const auto owners = [&] {
     const auto local = a->getLocalMatrixDevice();
     return std::pair(local.values.use_count(), local.graph.entries.use_count());

@@ -38,7 +38,7 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
 
   /// There are no values to update. This lets one program use either this class or AcceleratedCopy,
   /// and throws as that does: `invalid_value`, on all ranks, unless the matrix is fill complete.
-  /// The next `apply` compares the pattern with the prepared one.
+  /// The next `apply` compares the pattern with the prepared one, if there is one.
   void update_values() {
     {
       const std::lock_guard lock(this->mutex());
@@ -74,9 +74,10 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
 /// reads its live graph and values, so it is right after any change to A. `options` are those of
 /// `spmm`.
 ///
-/// The first untransposed `apply` to one column prepares A's pattern, and waits. Changes to the
-/// pattern are noticed, but for one that Tpetra itself does not know of: after overwriting the
-/// column indices through a View that is gone by the next `apply`, call `update_values`.
+/// With Options::live_values, the first untransposed `apply` to one column prepares A's pattern,
+/// and waits. Changes to the pattern are noticed, but for one that Tpetra itself does not know of:
+/// after overwriting the column indices through a View that is gone by the next `apply`, call
+/// `update_values`.
 ///
 /// It is collective: all ranks throw what the options would make `spmm` throw on any, or
 /// `invalid_value` if A is not fill complete. A null A throws `invalid_value` at once.

@@ -1,6 +1,6 @@
 // The local product of an accelerated matrix: on a prepared pattern and Tpetra's live values where
-// that is faster and the pattern is known to be the prepared one, and otherwise on the plain
-// arrays.
+// the caller asks for that, it is faster, and the pattern is known to be the prepared one;
+// otherwise on the plain arrays.
 #pragma once
 
 #include <spalier/interop/tpetra/distributed_product.hpp>
@@ -80,11 +80,12 @@ class LiveProduct {
   void doubt_pattern() { watch_.doubt(); }
 
  private:
+  /// The caller must ask, since a write to the indices can escape the watch.
   /// The plain SpMM reads the matrix once for all columns. A live transpose must gather each value
   /// through a map, which on a CPU takes several times as long as a product that scatters.
   static bool may_prepare(Teuchos::ETransp mode, std::size_t columns, const Options& options) {
-    return mode == Teuchos::NO_TRANS && columns == 1 && options.backend != Backend::vendor &&
-           options.algorithm.empty();
+    return options.live_values && mode == Teuchos::NO_TRANS && columns == 1 &&
+           options.backend != Backend::vendor && options.algorithm.empty();
   }
 
   /// Prepares the pattern of `a` first, if that has settled.
