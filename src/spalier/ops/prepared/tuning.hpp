@@ -35,7 +35,7 @@ inline constexpr int most_columns_as_vectors = 3;
 /// That ends at two columns if the average row is this long, and at one if it is skewed too.
 inline constexpr int shortest_average_for_spmm = 12;
 
-// On a CPU.
+// On every back end.
 
 /// Rows count as blocks if this share of the entries has an equal one in the next row.
 inline constexpr int equal_percent = 45;
