@@ -152,6 +152,16 @@ TEST(PrepareLarge, CompressesAStencilsIndicesToRuns) {
   expect_large_matrix(stencil(64), "native, sliced", 0.8);
 }
 
+TEST(PrepareLarge, KeepsNearlyNoIndicesOfAStencilBeyondTheCaches) {
+  if (!detail::is_cpu<DefaultExec>) GTEST_SKIP() << "only a CPU has stretches";
+  const HostMatrix band = from_rows(300'000, 300'100, [](std::int64_t row) {
+    std::vector<std::int64_t> columns(29);
+    for (std::int64_t k = 0; k < 29; ++k) columns[k] = row + 3 * k;
+    return columns;
+  });
+  expect_large_matrix(band, "", 0.67, "chosen because it is a large stencil");
+}
+
 TEST(PrepareLarge, CompressesTheIndicesOfBlocks) {
   expect_large_matrix(stencil(24, 3), "native, sliced", 0.92, "native, cpu-stretches");
 }

@@ -197,6 +197,57 @@ TEST_P(LayoutSweep, LiveSlicesTakeRowsUpToTheirLimits) {
   }
 }
 
+/// Short rows, some empty; long rows around the limits of a stretch; and shifted and equal rows of
+/// every length near a multiple of the lanes. `spacing` is the distance between a row's columns.
+HostMatrix stretches_of_every_shape(std::int64_t spacing) {
+  return from_rows(1500, 1100 * spacing + 1500, [=](std::int64_t row) {
+    std::int64_t length = row * row % 13;
+    std::int64_t first = row * 7 % 31;
+    if (row >= 600 && row < 640) {
+      length = row < 605 ? 1022 + row % 5 : row % 3 == 0 ? row % 8 : 100 + row;
+    } else if (row >= 640 && row < 1000) {
+      const std::int64_t rows = row < 760 ? 2 : row < 880 ? 3 : 5;
+      length = 15 + row / rows % 12;
+      first = row / rows;
+    } else if (row >= 1000 && row < 1400) {
+      length = 1 + row / 37 % 10;
+      first = row;
+    }
+    Integers columns(length);
+    for (std::int64_t k = 0; k < length; ++k) columns[k] = first + k * spacing;
+    return columns;
+  });
+}
+
+TEST_P(LayoutSweep, StretchesOfEveryShapeGiveTheExactProduct) {
+  for (const std::int64_t spacing : {1, 70}) {
+    const HostStored a = csr(with_whole_values(stretches_of_every_shape(spacing)));
+    for (const Method& method : named(algorithms::cpu_stretches))
+      EXPECT_TRUE(contains(expect_products({a, Base::one}, method), "as asked"));
+  }
+}
+
+TEST_P(LayoutSweep, AnInfinityStaysInItsRowOfAStretch) {
+  HostMatrix a = stretches_of_every_shape(1);
+  std::fill(a.values.begin(), a.values.end(), 0);
+  // The last step of a row reads some values a second time.
+  for (std::int64_t row = 0; row < a.rows; row += 2) {
+    if (a.offsets[row + 1] > a.offsets[row])
+      a.values[std::max(a.offsets[row], a.offsets[row + 1] - 1 - row / 2 % 8)] = inf;
+  }
+  for (const Method& method : named(algorithms::cpu_stretches)) {
+    const Numbers y =
+        harness().load(csr(a), method)->multiply({Numbers(a.cols, 1), Numbers(a.rows, 0)});
+    for (std::int64_t row = 0; row < a.rows; ++row) {
+      const bool is_infinite = row % 2 == 0 && a.offsets[row + 1] > a.offsets[row];
+      ASSERT_EQ(y[row] != 0.0, is_infinite) << method << ", row " << row;
+      if (is_infinite && !harness().complex_vectors) {
+        ASSERT_EQ(y[row].real(), inf) << method << ", row " << row;
+      }
+    }
+  }
+}
+
 LABELLED_TEST_P(LayoutSweep, RandomTrianglesGiveTheExactProduct, "random") {
   for_each_seed(dice_, [&] {
     Source source = random_source(dice_, with_whole_values(random_pattern(dice_, 20'000)));

@@ -49,11 +49,13 @@ struct SliceShare {
 enum class StretchShape : std::uint8_t {
   shifted,  ///< each row has the columns of the one before, plus one
   equal,    ///< all rows have the same columns
-  loose     ///< each row has a length and columns of its own
+  loose,    ///< each row has a length and columns of its own
+  scanned   ///< loose rows that are short, and so are summed by one segmented scan
 };
 
-/// Some consecutive rows whose values are in the order of CSR. Their indices are the lengths of
-/// loose rows, in 16 bits, and then the columns: only the first row's, unless they are loose.
+/// Some consecutive rows whose values are in the order of CSR. The indices of shifted or equal rows
+/// are the first row's columns. Those of the others are: where each row ends, in 16 bits, or 0 if
+/// it is empty; if they are scanned, a bit for each entry that begins a row; and all columns.
 template <class Index>
 struct CpuStretch {
   Index lowest_column;
@@ -62,6 +64,23 @@ struct CpuStretch {
   StretchShape shape;
   ColumnEncoding encoding;  ///< narrow or wide; shifted rows are wide
 };
+
+/// For each byte of bits that begin rows, how many entries of its row precede each of the eight. A
+/// row that began before them has `cpu_lanes`.
+struct ScanDepths {
+  std::uint8_t of[1U << cpu_lanes][cpu_lanes] = {};
+
+  constexpr ScanDepths() {
+    for (unsigned bits = 0; bits < 1U << cpu_lanes; ++bits) {
+      for (int lane = 0, depth = cpu_lanes; lane < cpu_lanes; ++lane) {
+        depth = (bits >> lane & 1U) != 0 ? 0 : depth + (depth < cpu_lanes ? 1 : 0);
+        of[bits][lane] = static_cast<std::uint8_t>(depth);
+      }
+    }
+  }
+};
+
+inline constexpr ScanDepths scan_depths;
 
 /// Where a thread is in the arrays of stretches.
 template <class Value, class Index>
@@ -166,9 +185,15 @@ class CpuKernels {
     prefetch_ahead(stream, cpu_tuning::prefetch_distance);
   }
 
+  template <class T>
+  [[gnu::always_inline]] static void prefetch_far(const T* stream) {
+    prefetch_ahead(stream, cpu_tuning::stretch_prefetch_distance);
+  }
+
   /// Asks for the x that later steps will gather. The caller sees to it that the indices reach so
   /// far. They need not be columns, since a prefetch cannot fault.
-  [[gnu::always_inline]] static void prefetch_x(const Vectors& v, const Index* columns,
+  template <class AnyVectors>
+  [[gnu::always_inline]] static void prefetch_x(const AnyVectors& v, const Index* columns,
                                                 int count = cpu_lanes) {
     for (int lane = 0; lane < count; ++lane) {
       prefetch_ahead(
@@ -179,6 +204,16 @@ class CpuKernels {
 
   [[gnu::always_inline]] static Sum total(const Sum (&s)[cpu_lanes]) {
     return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
+  }
+
+  [[gnu::always_inline]] static Sum total(const Pack& pack) {
+    if constexpr (Pack::is_simd) {
+      return pack.total();
+    } else {
+      Sum sums[cpu_lanes];
+      pack.store(sums);
+      return total(sums);
+    }
   }
 
   [[gnu::always_inline]] static void store(const Vectors& v, std::int64_t row, Sum sum) {
@@ -278,9 +313,7 @@ class CpuKernels {
         if constexpr (looks_ahead) prefetch_x(v, a.indices + entry);
         pack.add_gathered(a.values + entry, v, a.origin, a.indices + entry);
       }
-      Sum sums[cpu_lanes];
-      pack.store(sums);
-      sum = total(sums);
+      sum = total(pack);
     }
     add_few<looks_ahead>(sum, a, v, entry, end - entry,
                          std::make_integer_sequence<int, cpu_tuning::shortest_simd_row - 1>());
@@ -301,13 +334,24 @@ class CpuKernels {
   [[gnu::always_inline]] static void rows_together(const Entries<Column>& a, const Vectors& v,
                                                    std::int64_t length, std::int64_t row) {
     constexpr int per_line = 64 / sizeof(Value);
-    for (std::int64_t k = 0; k < count * length; k += per_line) prefetch(a.values + k);
+    for (std::int64_t k = 0; k < count * length; k += per_line) prefetch_far(a.values + k);
     Sum sums[count] = {};
     for (std::int64_t k = 0; k < length; ++k) {
       for (int r = 0; r < count; ++r)
         sums[r] += Pack::product(a.values[r * length + k], v, a.origin + r * shift, a.indices[k]);
     }
     v.template store<Pack, count>(row, sums);
+  }
+
+  /// Sums eight shifted rows, one in each lane. Their x is contiguous, and their values are not.
+  [[gnu::noinline]] static void sum_shifted(const Value* values, const Index* columns,
+                                            std::int64_t length, const Sum* x, Sum* sums) {
+    Pack pack;
+    for (std::int64_t k = 0; k < length; ++k) {
+      prefetch_far(values + k * cpu_lanes);
+      pack.add_strided(values + k, length, x + columns[k]);
+    }
+    pack.store(sums);
   }
 
   [[gnu::always_inline]] static void shifted_rows(StretchShare<Value, Index>& at,
@@ -320,9 +364,131 @@ class CpuKernels {
       return Entries<Index>{at.values + row * length, columns, row};
     };
     int done = 0;
+    if constexpr (Pack::is_simd) {
+      for (; done + cpu_lanes <= rows; done += cpu_lanes) {
+        Sum sums[cpu_lanes];
+        sum_shifted(at.values + done * length, columns, length, v.x + done, sums);
+        v.template store<Pack, cpu_lanes>(at.row + done, sums);
+      }
+    }
     for (; done + together <= rows; done += together)
       rows_together<together, 1>(from(done), v, length, at.row + done);
     for (; done < rows; ++done) rows_together<1, 1>(from(done), v, length, at.row + done);
+  }
+
+  /// Sums `count` rows of at least eight entries, which share their columns and so each gather.
+  template <int count, class Column, class AnyVectors>
+  [[gnu::always_inline]] static void sum_in_lanes(const Entries<Column>& a, const AnyVectors& v,
+                                                  std::int64_t length, Sum* sums) {
+    Pack packs[count];
+    std::int64_t k = 0;
+    const auto look_ahead = [&]() __attribute__((always_inline)) {
+      for (int r = 0; r < count; ++r) prefetch_far(a.values + k * count + r * cpu_lanes);
+      prefetch_far(a.indices + k);
+      if constexpr (count == 1 && std::is_same_v<Column, Index>) prefetch_x(v, a.indices + k);
+    };
+    for (; k + cpu_lanes < length; k += cpu_lanes) {
+      look_ahead();
+      for (int r = 0; r < count; ++r)
+        packs[r].add_gathered(a.values + r * length + k, v, a.origin, a.indices + k);
+    }
+    look_ahead();
+    // The last step ends with the row, and leaves out the lanes that have been added.
+    const std::int64_t last = length - cpu_lanes;
+    for (int r = 0; r < count; ++r) {
+      packs[r].add_some(a.values + r * length + last, v, a.origin, a.indices + last,
+                        0xFFU << (k - last));
+    }
+    for (int r = 0; r < count; ++r) sums[r] = packs[r].total();
+  }
+
+  template <int count, class Column>
+  [[gnu::always_inline]] static void equal_rows(const Entries<Column>& a, const Vectors& v,
+                                                std::int64_t length, std::int64_t row) {
+    if constexpr (Pack::is_simd) {
+      if (length >= cpu_tuning::shortest_simd_row) {
+        Sum sums[count];
+        sum_in_lanes<count>(a, v, length, sums);
+        return v.template store<Pack, count>(row, sums);
+      }
+    }
+    rows_together<count, 0>(a, v, length, row);
+  }
+
+  /// All that a SIMD pack needs of the vectors.
+  struct OnlyX {
+    const Sum* x;
+  };
+
+  /// Sums loose rows one by one. Like `scan`, it is not inlined.
+  template <class Column>
+  [[gnu::noinline]] static void sum_each(const Value* values, const Column* columns, const OnlyX v,
+                                         const std::uint16_t* ends, int rows, Sum* sums) {
+    std::int64_t entry = 0;
+    for (int row = 0; row < rows; ++row) {
+      const std::int64_t length = ends[row] == 0 ? 0 : ends[row] - entry;
+      if (length >= cpu_lanes) {
+        sum_in_lanes<1>(Entries<Column>{values + entry, columns + entry, 0}, v, length, sums + row);
+      } else {
+        prefetch_far(values + entry);
+        Sum sum(0);
+        for (std::int64_t k = entry; k < entry + length; ++k)
+          sum += Pack::product(values[k], v, 0, columns[k]);
+        sums[row] = sum;
+      }
+      entry += length;
+    }
+  }
+
+  /// Multiplies the entries eight at a time, whatever their rows, and writes each one's running sum
+  /// within its row. It is not inlined, since its loop needs all the registers.
+  template <bool looks_ahead, class Column>
+  [[gnu::noinline]] static void scan(const Value* values, const Column* columns, const OnlyX v,
+                                     const std::uint8_t* begins, std::size_t count, Sum* running) {
+    Pack pack;
+    for (; count >= cpu_lanes; count -= cpu_lanes) {
+      prefetch_far(values);
+      prefetch_far(columns);
+      if constexpr (looks_ahead) prefetch_x(v, columns);
+      pack.scan(values, v, 0, columns, scan_depths.of[*begins++]);
+      pack.store(running);
+      values += cpu_lanes;
+      columns += cpu_lanes;
+      running += cpu_lanes;
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      const Sum before = (*begins >> k & 1U) != 0 ? Sum(0) : *(running + k - 1);
+      running[k] = before + Pack::product(values[k], v, 0, columns[k]);
+    }
+  }
+
+  /// Stores loose or scanned rows with a SIMD pack. A scanned row's sum is the running sum at its
+  /// end, so no branch depends on its length.
+  template <bool looks_ahead, class Column>
+  [[gnu::always_inline]] static void rows_in_simd(const CpuStretch<Index>& stretch,
+                                                  const Entries<Column>& a, const Vectors& v,
+                                                  const std::uint16_t* ends,
+                                                  const std::uint8_t* begins, std::int64_t row) {
+    static_assert(cpu_tuning::stretch_rows <= cpu_tuning::stretch_entries);
+    alignas(64) Sum room[cpu_lanes + cpu_tuning::stretch_entries];
+    const OnlyX from_origin{v.x + a.origin};
+    for (const void* line = ends; line < a.indices; line = static_cast<const char*>(line) + 64)
+      prefetch_far(line);
+    if (stretch.shape == StretchShape::loose) {
+      sum_each(a.values, a.indices, from_origin, ends, stretch.rows, room);
+      for (int k = 0; k < stretch.rows; ++k) store(v, row + k, room[k]);
+      return;
+    }
+    Sum* const running = room + cpu_lanes - 1;  // after k entries; an empty row finds a zero
+    running[0] = Sum(0);
+    scan<looks_ahead>(a.values, a.indices, from_origin, begins, stretch.entries, running + 1);
+    int done = 0;
+    for (; done + cpu_lanes <= stretch.rows; done += cpu_lanes) {
+      Sum sums[cpu_lanes];
+      for (int lane = 0; lane < cpu_lanes; ++lane) sums[lane] = running[ends[done + lane]];
+      v.template store<Pack, cpu_lanes>(row + done, sums);
+    }
+    for (; done < stretch.rows; ++done) store(v, row + done, running[ends[done]]);
   }
 
   template <class Column>
@@ -331,23 +497,33 @@ class CpuKernels {
     const CpuStretch<Index> stretch = *at.first;
     if (stretch.shape == StretchShape::equal) {
       const std::int64_t length = stretch.entries / stretch.rows;
-      prefetch(at.indices);
+      prefetch_far(at.indices);
       Entries<Column> a{at.values, take<Column>(at.indices, length), stretch.lowest_column};
       int done = 0;
       for (; stretch.rows - done > 4 || stretch.rows - done == 3; done += 3, a.values += 3 * length)
-        rows_together<3, 0>(a, v, length, at.row + done);
+        equal_rows<3>(a, v, length, at.row + done);
       for (; done < stretch.rows; done += 2, a.values += 2 * length)
-        rows_together<2, 0>(a, v, length, at.row + done);
+        equal_rows<2>(a, v, length, at.row + done);
       return;
     }
-    const auto* const lengths = take<std::uint16_t>(at.indices, stretch.rows);
+    const bool is_scanned = stretch.shape == StretchShape::scanned;
+    const auto* const ends = take<std::uint16_t>(at.indices, stretch.rows);
+    [[maybe_unused]] const auto* const begins = take<std::uint8_t>(
+        at.indices, is_scanned ? (stretch.entries + cpu_lanes - 1) / cpu_lanes : 0);
     const Entries<Column> a{at.values, take<Column>(at.indices, stretch.entries),
                             stretch.lowest_column};
     // Columns too far apart for 16 bits are worth a look ahead. The indices end in enough padding.
     constexpr bool looks_ahead = std::is_same_v<Column, Index>;
-    std::int64_t entry = 0;
-    for (int k = 0; k < stretch.rows; entry += lengths[k++])
-      store(v, at.row + k, dot<looks_ahead>(a, v, entry, entry + lengths[k]));
+    if constexpr (Pack::is_simd) {
+      rows_in_simd<looks_ahead>(stretch, a, v, ends, begins, at.row);
+    } else {
+      std::int64_t entry = 0;
+      for (int k = 0; k < stretch.rows; ++k) {
+        const std::int64_t end = ends[k] == 0 ? entry : ends[k];
+        store(v, at.row + k, dot<looks_ahead>(a, v, entry, end));
+        entry = end;
+      }
+    }
   }
 
   [[gnu::noinline]] static Sum loose_end(const Rows& a, const Vectors& v, std::int64_t entry,

@@ -65,6 +65,7 @@ class CpuLayout {
   void fill(const Exec& exec, const ValueSource<Source>& source, Value* values) const {
     if (source.is_as_stored())
       return fill_from(exec, values, [from = source.values](std::int64_t entry) {
+        prefetch_ahead(from + entry, cpu_tuning::source_prefetch_distance);
         return value_cast<Value>(from[entry]);
       });
     fill_from(exec, values,
@@ -130,25 +131,22 @@ class CpuLayout {
   template <class Value, class ValueOf>
   void fill_from(const Exec& exec, Value* values, const ValueOf& value_of) const {
     const Positions offsets = source_offsets_.reader();
-    for_each_slice("spalier::cpu_slices::values", exec, slices_.data(),
-                   [&](const Slice& slice, const Place& at) {
-                     const SliceEntries entries(slice, offsets,
-                                                slice.shape == SliceShape::piece
-                                                    ? pieces_[at.piece].first_entry
-                                                    : offsets[slice.first_row]);
-                     Value* target = values + at.value;
-                     if (slice.encoding != ColumnEncoding::runs || slice.steps == slice.full_steps)
-                       return entries.interleave(slice, target, value_of);
-                     const unsigned char* const lanes =
-                         &indices_[at.index_byte + slice.steps * std::int64_t{sizeof(Index)}];
-                     int taken[cpu_lanes] = {};
-                     for (int step = 0; step < slice.steps; ++step) {
-                       for (int lane = 0; lane < cpu_lanes; ++lane)
-                         *target++ = (lanes[step] >> lane & 1U) != 0
-                                         ? value_of(entries(lane, taken[lane]++))
-                                         : Value(0);
-                     }
-                   });
+    for_each_slice(
+        "spalier::cpu_slices::values", exec, slices_.data(),
+        [&](const Slice& slice, const Place& at) {
+          const SliceEntries entries(slice, offsets,
+                                     slice.shape == SliceShape::piece
+                                         ? pieces_[at.piece].first_entry
+                                         : offsets[slice.first_row]);
+          Value* target = values + at.value;
+          for (int step = 0; step < slice.steps; ++step)
+            prefetch_ahead(target + step * cpu_lanes, cpu_tuning::stretch_prefetch_distance);
+          if (slice.encoding != ColumnEncoding::runs || slice.steps == slice.full_steps)
+            return entries.interleave(slice, target, value_of);
+          entries.spread(slice,
+                         &indices_[at.index_byte + slice.steps * std::int64_t{sizeof(Index)}],
+                         target, value_of);
+        });
   }
 
   static Array<Planned> plan_slices(const Exec& exec, const CsrPattern<Index>& a, int parts) {

@@ -12,6 +12,14 @@ template <class Sum>
 class PortablePack {
  public:
   static constexpr bool takes_scales = true;
+  /// A pack in SIMD registers has four more members:
+  ///
+  ///   add_some(a, v, base, columns, mask)  as add_gathered, but the other values need not be zero
+  ///   add_strided(a, stride, x)            adds a[lane * stride] x[lane]
+  ///   total()                              the sum of the lanes
+  ///   scan(a, v, base, columns, depths)    sets each lane to its product plus the `depths[lane]`
+  ///                                        before it. Depth 8 takes all, and the old last lane
+  static constexpr bool is_simd = false;
 
   static Sum times(Sum factor, float scale, Sum other) {
     return Factor<Sum>{factor, scale}.times(other);

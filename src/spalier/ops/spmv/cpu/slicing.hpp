@@ -57,6 +57,26 @@ class SliceEntries {
     }
   }
 
+  /// Writes each lane's items to the steps whose byte of `lanes` has its bit, and zeros to the
+  /// others.
+  template <class Index, class Item, class ItemOf>
+  void spread(const CpuSlice<Index>& slice, const unsigned char* lanes, Item* items,
+              const ItemOf& item_of) const {
+    const int steps = slice.steps;
+    std::fill_n(items, steps * cpu_lanes, Item(0));
+    for (int lane = 0; lane < cpu_lanes; ++lane) {
+      // The steps are listed first, since a branch on the bits would often be mispredicted.
+      std::uint8_t places[cpu_most_steps + 1];
+      int count = 0;
+      for (int step = 0; step < steps; ++step) {
+        places[count] = static_cast<std::uint8_t>(step);
+        count += lanes[step] >> lane & 1;
+      }
+      for (int k = 0; k < count; ++k)
+        items[places[k] * cpu_lanes + lane] = item_of((*this)(lane, k));
+    }
+  }
+
  private:
   std::int64_t first_[cpu_lanes];
   int stride_;
@@ -120,11 +140,19 @@ class CpuSlicer {
     }
     Index lowest = no_column;
     Index highest = 0;
-    for (int lane = 0; lane < cpu_lanes; ++lane) {
-      for (int k = 0, length = slice.lengths[lane]; k < length; ++k) {
-        lowest = min(lowest, a_.column(entries(lane, k)));
-        highest = max(highest, a_.column(entries(lane, k)));
+    const auto include = [&](std::int64_t entry) {
+      lowest = min(lowest, a_.column(entry));
+      highest = max(highest, a_.column(entry));
+    };
+    if (slice.shape == SliceShape::scattered) {
+      for (int lane = 0; lane < cpu_lanes; ++lane) {
+        for (int k = 0, length = slice.lengths[lane]; k < length; ++k) include(entries(lane, k));
       }
+    } else {
+      // The entries are adjacent, so one loop without exits in between takes them all.
+      const int count = std::accumulate(slice.lengths, slice.lengths + cpu_lanes, 0);
+      for (std::int64_t entry = entries(0, 0), end = entry + count; entry < end; ++entry)
+        include(entry);
     }
     const bool narrow = highest - lowest <= narrow_reach;
     slice.encoding = narrow ? ColumnEncoding::narrow : ColumnEncoding::wide;
@@ -234,6 +262,8 @@ class CpuSlicer {
         visit(step, a_.column(entries(0, step)), 0xFFU);
       return slice.full_steps;
     }
+    // Rows that were sorted by length seldom have runs, and the search is most of the set-up.
+    if (slice.shape == SliceShape::scattered) return limit + 1;
     const auto longest = static_cast<int>(
         std::max_element(slice.lengths, slice.lengths + cpu_lanes) - slice.lengths);
     int taken[cpu_lanes] = {};

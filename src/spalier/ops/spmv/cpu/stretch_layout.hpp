@@ -1,8 +1,11 @@
-// The CPU's layout for live values and for blocks. The values keep the order of CSR, and only the
-// indices are compressed: rows that repeat or shift the columns of the one before store none, and
-// the others take 16 bits where they can (see kernels.hpp). Each thread has whole rows.
+// The CPU's layout for live values, blocks and large stencils. The values keep the order of CSR,
+// and only the indices are compressed: rows that repeat or shift the columns of the one before
+// store none, and the others take 16 bits where they can (see kernels.hpp). Short rows of unlike
+// lengths are summed by a segmented scan, since a loop would mispredict their ends. Each thread has
+// whole rows.
 #pragma once
 
+#include <spalier/kernels/check/facts.hpp>
 #include <spalier/kernels/pattern/sum_repeats.hpp>
 #include <spalier/kernels/rows/row_cuts.hpp>
 #include <spalier/ops/spmv/cpu/kernel_choice.hpp>
@@ -27,11 +30,13 @@ class StretchCutter {
     last = min(last, row + cpu_tuning::stretch_rows);
     auto [shape, end] = like_rows(row, last);
     const std::int64_t first = a_.offsets[row];
-    while (shape == StretchShape::loose && end < last &&
-           a_.offsets[end] - first < cpu_tuning::stretch_entries &&
-           like_rows(end, min(last, end + cpu_tuning::shifted_rows_together)).first ==
-               StretchShape::loose)
-      ++end;
+    if (shape == StretchShape::loose) {
+      end = end_of_loose_rows(row, last);
+      const std::int64_t rows = end - row;
+      if (rows >= cpu_tuning::fewest_scanned_rows &&
+          a_.offsets[end] - first <= rows * cpu_tuning::longest_scanned_average)
+        shape = StretchShape::scanned;
+    }
     Stretch stretch{0, static_cast<std::uint32_t>(a_.offsets[end] - first),
                     static_cast<std::uint16_t>(end - row), shape, ColumnEncoding::wide};
     if (shape == StretchShape::shifted) return stretch;
@@ -48,15 +53,26 @@ class StretchCutter {
     return stretch;
   }
 
+  /// The share of a sample of the rows at which a stretch of shifted rows could begin, in percent.
+  int shifted_percent() const {
+    constexpr int samples = 100;
+    int shifted = 0;
+    for (int sample = 0; sample < samples; ++sample) {
+      const auto row = static_cast<std::int64_t>(Findings::mix(sample, 1) % a_.rows);
+      shifted += shape_from(row, a_.rows) == StretchShape::shifted ? 1 : 0;
+    }
+    return shifted;
+  }
+
   static std::int64_t index_bytes(const Stretch& stretch) {
     const std::int64_t size = stretch.encoding == ColumnEncoding::narrow ? 2 : sizeof(Index);
-    return length_bytes(stretch) + round_up(columns_of(stretch) * size, sizeof(Index));
+    return end_bytes(stretch) + begin_bytes(stretch) +
+           round_up(columns_of(stretch) * size, sizeof(Index));
   }
 
   void write_indices(const Stretch& stretch, std::int64_t row, unsigned char* target) const {
-    for (int k = 0; stretch.shape == StretchShape::loose && k < stretch.rows; ++k)
-      reinterpret_cast<std::uint16_t*>(target)[k] = static_cast<std::uint16_t>(length(row + k));
-    target += length_bytes(stretch);
+    if (!shares_columns(stretch)) write_bounds(stretch, row, target);
+    target += end_bytes(stretch) + begin_bytes(stretch);
     const auto write = [&, origin = stretch.lowest_column + a_.base()](auto* to) {
       const Index* const columns = a_.indices + a_.offsets[row];
       std::transform(columns, columns + columns_of(stretch), to, [origin](Index column) {
@@ -69,12 +85,56 @@ class StretchCutter {
   }
 
  private:
-  static std::int64_t columns_of(const Stretch& stretch) {
-    return stretch.shape == StretchShape::loose ? stretch.entries : stretch.entries / stretch.rows;
+  static bool shares_columns(const Stretch& stretch) {
+    return stretch.shape == StretchShape::shifted || stretch.shape == StretchShape::equal;
   }
 
-  static std::int64_t length_bytes(const Stretch& stretch) {
-    return stretch.shape == StretchShape::loose ? round_up(2 * stretch.rows, sizeof(Index)) : 0;
+  static std::int64_t columns_of(const Stretch& stretch) {
+    return shares_columns(stretch) ? stretch.entries / stretch.rows : stretch.entries;
+  }
+
+  static std::int64_t end_bytes(const Stretch& stretch) {
+    return shares_columns(stretch) ? 0 : round_up(2 * stretch.rows, sizeof(Index));
+  }
+
+  static std::int64_t begin_bytes(const Stretch& stretch) {
+    if (stretch.shape != StretchShape::scanned) return 0;
+    return round_up(divide_up(stretch.entries, cpu_lanes), sizeof(Index));
+  }
+
+  /// Writes where the rows end, and for a scan where they begin.
+  void write_bounds(const Stretch stretch, std::int64_t row, unsigned char* target) const {
+    const Positions offsets = a_.offsets.from(row);
+    const std::int64_t first = offsets[0];
+    auto* const ends = reinterpret_cast<std::uint16_t*>(target);
+    for (int k = 0; k < stretch.rows; ++k)
+      ends[k] =
+          static_cast<std::uint16_t>(offsets[k + 1] > offsets[k] ? offsets[k + 1] - first : 0);
+    if (stretch.shape != StretchShape::scanned) return;
+    // Each row begins where one ends. The last bit may lie past the entries.
+    unsigned char begins[cpu_tuning::stretch_entries / cpu_lanes + sizeof(Index)] = {1};
+    for (int k = 0; k < stretch.rows; ++k) begins[ends[k] / cpu_lanes] |= 1U << ends[k] % cpu_lanes;
+    std::copy_n(begins, begin_bytes(stretch), target + end_bytes(stretch));
+  }
+
+  /// Where the loose rows from `row` on fill a stretch, or meet rows that share their indices.
+  std::int64_t end_of_loose_rows(std::int64_t row, std::int64_t last) const {
+    const CsrPattern<Index> a = a_;
+    const std::int64_t limit = a.offsets[row] + cpu_tuning::stretch_entries;
+    for (++row; row < last && a.offsets[row + 1] <= limit; ++row) {
+      if (row + 1 == last) continue;
+      // One branch, which few loose rows take, compares the length and both ends with the next's.
+      const std::int64_t begin = a.offsets[row];
+      const std::int64_t next = a.offsets[row + 1];
+      const std::int64_t end = a.offsets[row + 2];
+      if (end == a.nnz || begin == 0) continue;
+      const Index shift = a.indices[next] - a.indices[begin];
+      const std::int64_t differs = ((end - next) ^ (next - begin)) | (shift & ~Index{1}) |
+                                   ((a.indices[end - 1] - a.indices[next - 1]) ^ shift) |
+                                   (next == begin ? 1 : 0);
+      if (differs == 0 && shape_from(row, last) != StretchShape::loose) break;
+    }
+    return row;
   }
 
   std::int64_t length(std::int64_t row) const { return a_.offsets[row + 1] - a_.offsets[row]; }
@@ -93,11 +153,17 @@ class StretchCutter {
       for (std::int64_t k = 0; k < count; ++k) differs |= (columns[count + k] - columns[k]) ^ shift;
       if (differs != 0) break;
     }
+    if ((end - row) * count < cpu_tuning::fewest_like_entries)
+      return {StretchShape::loose, row + 1};
     if (shift == 1 && end - row >= cpu_tuning::shifted_rows_together)
       return {StretchShape::shifted, end};
-    if (shift == 0 && end - row >= 2 && count >= cpu_tuning::shortest_equal_row)
-      return {StretchShape::equal, end};
+    if (shift == 0 && end - row >= 2) return {StretchShape::equal, end};
     return {StretchShape::loose, row + 1};
+  }
+
+  /// The shape that like_rows gives, from no more rows than decide it.
+  StretchShape shape_from(std::int64_t row, std::int64_t last) const {
+    return like_rows(row, min(last, row + cpu_tuning::fewest_like_entries)).first;
   }
 
   CsrPattern<Index> a_;
@@ -227,8 +293,16 @@ class StretchLayout {
   static void copy_values(const ValueSource<Source> source, std::int64_t first, std::int64_t count,
                           Value* to) {
     if (source.is_as_stored()) {
-      std::transform(source.values + first, source.values + first + count, to,
-                     [](const Source& value) { return value_cast<Value>(value); });
+      const Source* const from = source.values + first;
+      std::int64_t k = 0;
+      for (; k + cpu_lanes <= count; k += cpu_lanes) {
+        prefetch_ahead(from + k, cpu_tuning::stretch_prefetch_distance);
+        prefetch_ahead(to + k, cpu_tuning::stretch_prefetch_distance);
+        Value line[cpu_lanes];
+        for (int lane = 0; lane < cpu_lanes; ++lane) line[lane] = value_cast<Value>(from[k + lane]);
+        for (int lane = 0; lane < cpu_lanes; ++lane) to[k + lane] = line[lane];
+      }
+      for (; k < count; ++k) to[k] = value_cast<Value>(from[k]);
       return;
     }
     for (std::int64_t k = 0; k < count; ++k) to[k] = value_cast<Value>(source[first + k]);

@@ -5,6 +5,10 @@ namespace spalier::detail::spmv::cpu_tuning {
 
 /// How far ahead the values are prefetched, in bytes. The hardware's prefetcher stops at each page.
 inline constexpr int prefetch_distance = 2048;
+/// The same for stretches, whose loads pause while a stretch's rows are stored, and for copies.
+inline constexpr int stretch_prefetch_distance = 4096;
+/// How far ahead the set-up of slices prefetches the source, which it reads a window at a time.
+inline constexpr int source_prefetch_distance = 16384;
 /// How many entries ahead x is prefetched where columns are scattered. In a slice, that is where
 /// they are too far apart for 16 bits. It must name enough different lines to cover a miss, also
 /// where blocks make many entries share one; a longer one lets lines fall out of the L1 cache.
@@ -35,14 +39,19 @@ inline constexpr int diagonal_gap = 72;
 inline constexpr int diagonal_prefetch_distance = 512;
 /// How many mirrored blocks ahead one is prefetched.
 inline constexpr int mirror_lookahead = 24;
-/// The most rows of a stretch, and the entries after which it takes no further loose row. Shorter
+/// The most rows of a stretch, and the most entries of one with several loose rows. Shorter
 /// stretches more often fit 16-bit columns, and have more records.
 inline constexpr int stretch_rows = 256;
 inline constexpr int stretch_entries = 1024;
 /// Shifted rows are summed this many at a time, so fewer make no stretch.
 inline constexpr int shifted_rows_together = 4;
-/// Rows with equal columns make a stretch from this length on.
-inline constexpr int shortest_equal_row = 4;
+/// Shifted or equal rows make a stretch from this many entries on. A stretch saves their indices,
+/// and costs a few mispredicted branches.
+inline constexpr int fewest_like_entries = 32;
+/// Loose rows are scanned if there are so many, and their average is at most so long. A scan costs
+/// more for each entry than a loop, and nearly nothing for each row.
+inline constexpr int fewest_scanned_rows = 8;
+inline constexpr int longest_scanned_average = 32;
 /// The slots of ELL that are walked together. Each is two more streams for the prefetcher.
 inline constexpr int ell_slots_together = 4;
 
