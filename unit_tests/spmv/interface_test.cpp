@@ -3,6 +3,10 @@
 #include "support/expect_error.hpp"
 
 #include <spalier/diagonal.hpp>
+#include <spalier/ops/sddmm/algorithms.hpp>
+#include <spalier/ops/solve/algorithms.hpp>
+#include <spalier/ops/spgemm/algorithms.hpp>
+#include <spalier/ops/spmv/algorithms.hpp>
 #include <spalier/prepare.hpp>
 #include <spalier/spmv.hpp>
 
@@ -189,6 +193,25 @@ TYPED_TEST(Spmv, ExplainsOptionsThatItCannotMeet) {
     EXPECT_TRUE(fails(ErrorCode::not_supported, "no vendor's library", "", Backend::vendor));
   }
   EXPECT_EQ(to_host(this->y_), Doubles(3, 9));
+}
+
+TYPED_TEST(Spmv, TellsAnotherCallsAlgorithmFromAnUnknownOne) {
+  EXPECT_TRUE(throws(
+      ErrorCode::invalid_value, "\"polled\" is for triangular solves, and not for",
+      [&] { spmv(this->exec_, 1, this->a_, this->x_, 0, this->y_, with_algorithm("polled")); }));
+  if (!detail::is_cpu<TypeParam>) {
+    EXPECT_TRUE(throws(ErrorCode::invalid_value, "\"cpu-rows\" runs only on a CPU", [&] {
+      spmv(this->exec_, 1, this->a_, this->x_, 0, this->y_, with_algorithm("cpu-rows"));
+    }));
+  }
+}
+
+TEST(AlgorithmNames, AreKnownToEveryCall) {
+  for (const detail::Operation& operation : {detail::spmv::operation, detail::sddmm::operation,
+                                             detail::solve::operation, detail::spgemm::operation}) {
+    for (const detail::Algorithm& algorithm : operation.native)
+      EXPECT_TRUE(contains(detail::refuse_algorithm(algorithm.name), "is for"));
+  }
 }
 
 TYPED_TEST(Spmv, ChecksIndicesWhenTheEnvironmentAsks) {

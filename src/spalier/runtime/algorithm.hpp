@@ -4,6 +4,7 @@
 
 #include <spalier/portable/kokkos.hpp>
 
+#include <string>
 #include <string_view>
 
 namespace spalier::detail {
@@ -45,6 +46,10 @@ inline constexpr Algorithm automatic{};
 inline constexpr Algorithm row_groups{"row-groups"};
 inline constexpr Algorithm cpu_rows{"cpu-rows", Algorithm::Runs::on_a_cpu};
 }  // namespace algorithms
+
+/// The start of the message for a name that a call lacks. It tells the native algorithm of another
+/// call from an unknown one.
+std::string refuse_algorithm(const std::string& name);
 
 /// `algorithm`, or in place of `automatic` the one for Exec.
 template <class Exec>

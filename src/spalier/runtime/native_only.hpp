@@ -3,6 +3,7 @@
 
 #include <spalier/core/call.hpp>
 #include <spalier/core/options.hpp>
+#include <spalier/runtime/algorithm.hpp>
 
 namespace spalier::detail {
 
@@ -11,8 +12,8 @@ inline void check_native_only(const Call& call, const Options& options) {
     call.fail(ErrorCode::not_supported,
               "Backend::vendor was asked for, but this call is native only");
   if (!options.algorithm.empty())
-    call.fail(ErrorCode::invalid_value, "unknown algorithm \"", options.algorithm,
-              "\" (this call has no named ones)");
+    call.fail(ErrorCode::invalid_value, refuse_algorithm(options.algorithm),
+              " (this call has no named ones)");
 }
 
 }  // namespace spalier::detail

@@ -2,7 +2,13 @@
 
 namespace spalier::detail {
 
-std::string Shape::describe() const { return join(op.name(letter), " is ", rows(), " x ", cols()); }
+std::string Shape::describe() const {
+  if (!is_triangle || stored_rows == stored_cols)
+    return join(op.name(letter), " is ", rows(), " x ", cols());
+  return join("the triangle of ", op.name(letter), " is ", rows(), " x ", cols(),
+              " (the leading square of ", op.transpose ? stored_cols : stored_rows, " x ",
+              op.transpose ? stored_rows : stored_cols, ")");
+}
 
 void check_product(const Call& call, const Shape& left, const Shape& right, const Shape& result) {
   if (left.cols() != right.rows()) {

@@ -13,11 +13,18 @@ struct Shape {
   std::int64_t stored_cols;
   int members;
   Op op = {};
+  /// Whether the operand is a triangle of the leading square, or the matrix that one defines.
+  bool is_triangle = false;
 
-  std::int64_t rows() const { return op.transpose ? stored_cols : stored_rows; }
-  std::int64_t cols() const { return op.transpose ? stored_rows : stored_cols; }
+  std::int64_t rows() const { return kept(op.transpose ? stored_cols : stored_rows); }
+  std::int64_t cols() const { return kept(op.transpose ? stored_rows : stored_cols); }
   /// Gives, for example, "transposed(A) is 3 x 4".
   std::string describe() const;
+
+ private:
+  std::int64_t kept(std::int64_t size) const {
+    return is_triangle ? min(stored_rows, stored_cols) : size;
+  }
 };
 
 template <class T>

@@ -24,14 +24,29 @@ std::vector<const VendorAlgorithm*> vendor_algorithms(const SpaceFacts& space,
   return all;
 }
 
+bool is_of_the_vendor(const std::string& name, const SpaceFacts& space) {
+  if (space.vendor == nullptr) return false;
+  for (const auto list : {&VendorFacts::spmv_algorithms, &VendorFacts::spmm_algorithms,
+                          &VendorFacts::sddmm_algorithms, &VendorFacts::solve_algorithms,
+                          &VendorFacts::spgemm_algorithms}) {
+    for (const VendorAlgorithm& algorithm : space.vendor->facts().*list) {
+      if (name == algorithm.name) return true;
+    }
+  }
+  return false;
+}
+
 /// Sets the algorithm of that name, and returns its back end.
 Backend find_algorithm(const Call& call, const std::string& name, const SpaceFacts& space,
                        const Operation& operation, Request& request) {
   const auto is_offered = [&](const Algorithm& algorithm) {
     return space.is_cpu || !algorithm.needs_cpu();
   };
+  bool needs_cpu = false;
   for (const Algorithm& algorithm : operation.native) {
-    if (name != algorithm.name || !is_offered(algorithm)) continue;
+    if (name != algorithm.name) continue;
+    needs_cpu = !is_offered(algorithm);
+    if (needs_cpu) break;
     if (algorithm.needs_prepare() && operation.takes != Algorithm::Takes::a_prepared_matrix) {
       call.fail(ErrorCode::not_supported, "the algorithm \"", name,
                 "\" needs a prepared matrix; give it to prepare");
@@ -51,11 +66,36 @@ Backend find_algorithm(const Call& call, const std::string& name, const SpaceFac
     if (is_offered(algorithm)) known += join(", ", algorithm.name);
   }
   for (const VendorAlgorithm* algorithm : vendors) known += join(", ", algorithm->name);
-  call.fail(ErrorCode::invalid_value, "unknown algorithm \"", name, "\" (known on ", space.name,
-            ": ", known.substr(2), ")");
+  const std::string cause =
+      needs_cpu ? join("the algorithm \"", name, "\" runs only on a CPU")
+      : is_of_the_vendor(name, space)
+          ? join("the algorithm \"", name, "\" is for another call of ", space.vendor->facts().name)
+          : refuse_algorithm(name);
+  call.fail(ErrorCode::invalid_value, cause, " (this call takes, on ", space.name, ": ",
+            known.substr(2), ")");
 }
 
 }  // namespace
+
+std::string refuse_algorithm(const std::string& name) {
+  // The operations' tables lie above this folder. A test checks that none of their names is
+  // missing.
+  const auto is_among = [&](std::initializer_list<const char*> names) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  const char* purpose = nullptr;
+  if (is_among({algorithms::row_groups.name, algorithms::cpu_rows.name})) {
+    purpose = "products";
+  } else if (is_among({"sliced", "tiled", "patched", "block-rows", "half-diagonals", "binned",
+                       "bundled", "occupied-rows", "cpu-sliced", "cpu-stretches",
+                       "cpu-half-blocks"})) {
+    purpose = "a matrix that is prepared for products";
+  } else if (is_among({"polled", "level-by-level", "cpu-steps", "cpu-serial"})) {
+    purpose = "triangular solves";
+  }
+  if (purpose == nullptr) return join("unknown algorithm \"", name, "\"");
+  return join("the algorithm \"", name, "\" is for ", purpose, ", and not for this call");
+}
 
 Request resolve(const Call& call, const Options& options, const SpaceFacts& space,
                 const Operation& operation) {

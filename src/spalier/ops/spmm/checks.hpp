@@ -12,6 +12,7 @@ struct Factors {
   Op sparse;
   Op dense;
   bool dense_first;
+  bool is_triangle = false;  ///< the sparse factor is, or is mirrored from one
 
   const char* sparse_letter() const { return dense_first ? "B" : "A"; }
   const char* dense_letter() const { return dense_first ? "A" : "B"; }
@@ -26,7 +27,8 @@ struct Factors {
 template <class Ops>
 Ops normalise(const Call& call, Factors factors, std::int64_t rows, std::int64_t cols, int members,
               Ops given) {
-  const Shape sparse{factors.sparse_letter(), rows, cols, members, factors.sparse};
+  const Shape sparse{factors.sparse_letter(), rows, cols, members, factors.sparse,
+                     factors.is_triangle};
   const Shape dense = shape_of(factors.dense_letter(), given.b, factors.dense);
   const Shape z = shape_of("Z", given.z);
   const Shape c = shape_of("C", given.c);

@@ -4,18 +4,20 @@
 #include <spalier/core/call.hpp>
 #include <spalier/formats/adaptors.hpp>
 #include <spalier/kernels/rows/operands.hpp>
+#include <spalier/runtime/product_shapes.hpp>
 
 namespace spalier::detail::spmv {
 
-/// Checks the vectors' sizes and overlaps. `rows` and `cols` are the matrix's, after `op`.
+/// Checks the vectors' sizes and overlaps.
 template <class Ops>
-void check_operands(const Call& call, Op op, std::int64_t rows, std::int64_t cols, const Ops& ops) {
+void check_operands(const Call& call, const Shape& a, const Ops& ops) {
+  const std::int64_t rows = a.rows();
   const auto check_size = [&](const char* name, std::int64_t size, std::int64_t expected) {
     if (size == expected) return;
-    call.fail(ErrorCode::invalid_size, op.name(), " is ", rows, " x ", cols, ", but ", name,
-              " has ", size, " entries (expected ", expected, ")");
+    call.fail(ErrorCode::invalid_size, a.describe(), ", but ", name, " has ", size,
+              " entries (expected ", expected, ")");
   };
-  check_size("x", ops.x.size, cols);
+  check_size("x", ops.x.size, a.cols());
   check_size("y", ops.y.size, rows);
   check_size("z", ops.z.size, rows);
 
@@ -41,6 +43,13 @@ void check_operands(const Call& call, Op op, std::int64_t rows, std::int64_t col
         call.fail(ErrorCode::invalid_value, "result shares memory with a vector or a scalar");
     }
   }
+}
+
+/// `rows` and `cols` are the matrix's, after `op`.
+template <class Ops>
+void check_operands(const Call& call, Op op, std::int64_t rows, std::int64_t cols, const Ops& ops) {
+  check_operands(call, Shape{"A", op.transpose ? cols : rows, op.transpose ? rows : cols, 1, op},
+                 ops);
 }
 
 /// Throws if is_in_matrix(the footprint of an output) is true.
