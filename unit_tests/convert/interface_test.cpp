@@ -128,7 +128,7 @@ TEST_F(Convert, ItIsNativeOnly) {
   Options vendor;
   vendor.backend = Backend::vendor;
   EXPECT_TRUE(throws(ErrorCode::not_supported, "native only", [&] { to_ell(exec_, a_, vendor); }));
-  EXPECT_TRUE(throws(ErrorCode::invalid_value, "unknown algorithm",
+  EXPECT_TRUE(throws(ErrorCode::invalid_value, "not for this call",
                      [&] { assemble_symbolic(exec_, a_, with_algorithm("sliced")); }));
 }
 

@@ -82,7 +82,7 @@ TEST(Norms, WrongOperandsAreRefusedBeforeAnythingIsWritten) {
     row_norms(exec, a, Norm::one, Kokkos::subview(a.values(), std::pair(1, 3)));
   }));
   EXPECT_TRUE(throws(ErrorCode::invalid_value, "Norm(3)", [&] { row_norms(exec, a, Norm(3), d); }));
-  EXPECT_TRUE(throws(ErrorCode::invalid_value, "unknown algorithm",
+  EXPECT_TRUE(throws(ErrorCode::invalid_value, "not for this call",
                      [&] { frobenius_norm(exec, a, with_algorithm("sliced")); }));
   wide.indices[2] = 3;
   EXPECT_TRUE(throws(

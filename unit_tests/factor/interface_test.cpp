@@ -60,7 +60,7 @@ TEST_F(Factors, AMethodOutOfRangeIsNamed) {
   EXPECT_TRUE(is_refused("Ilu::fill", Ilu{-1}));
   EXPECT_TRUE(is_refused("Ic::shift", Ic{0, Ordering::natural, inf}));
   EXPECT_TRUE(is_refused("Ordering(2)", Ic{0, Ordering(2)}));
-  EXPECT_TRUE(is_refused("unknown algorithm", Ilu{}, with_algorithm("sliced")));
+  EXPECT_TRUE(is_refused("not for this call", Ilu{}, with_algorithm("sliced")));
   EXPECT_TRUE(throws(ErrorCode::invalid_size, "as many columns", [&] {
     prepare(exec_, on_device(from_dense({{1}, {1}})), Ilu{});
   }));

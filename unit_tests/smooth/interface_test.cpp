@@ -93,7 +93,7 @@ TEST_F(Preconditioners, AMethodOutOfRangeIsNamed) {
   EXPECT_TRUE(is_refused("GaussSeidel::damping", GaussSeidel{1, Sweep::forward, 0}));
   EXPECT_TRUE(is_refused("Sweep(3)", GaussSeidel{1, Sweep(3)}));
   EXPECT_TRUE(is_refused("Ordering(2)", GaussSeidel{1, Sweep::forward, 1, Ordering(2)}));
-  EXPECT_TRUE(is_refused("unknown algorithm", Jacobi{}, with_algorithm("polled")));
+  EXPECT_TRUE(is_refused("is for triangular solves", Jacobi{}, with_algorithm("polled")));
   EXPECT_TRUE(throws(ErrorCode::not_supported, "Backend::vendor", [&] {
     prepare(exec_, t_, Jacobi{}, {Backend::vendor, ""});
   }));

@@ -199,19 +199,19 @@ TEST_F(SolveInterface, ExplainsOptionsThatItCannotMeet) {
     return plain ? throws(code, words, [&] { prepare(exec_, lower(a_), options); }) : plain;
   };
   constexpr ErrorCode invalid = ErrorCode::invalid_value;
-  EXPECT_TRUE(fails(invalid, "unknown algorithm \"sliced\"", "sliced", Backend::automatic));
+  EXPECT_TRUE(fails(invalid, "\"sliced\" is for a matrix", "sliced", Backend::automatic));
   EXPECT_TRUE(fails(invalid, "polled, level-by-level", "row-groups", Backend::automatic));
   EXPECT_TRUE(fails(invalid, "does not belong to Backend::vendor", "polled", Backend::vendor));
   if (!detail::is_cpu<DefaultExec>) {
-    EXPECT_TRUE(fails(invalid, "unknown algorithm", "cpu-steps", Backend::automatic));
+    EXPECT_TRUE(fails(invalid, "runs only on a CPU", "cpu-steps", Backend::automatic));
   }
   if (!detail::Vendor<DefaultExec>::exists) {
     EXPECT_TRUE(fails(ErrorCode::not_supported, "no vendor's library", "", Backend::vendor));
   }
   Options options = with_algorithm("polled");
   EXPECT_TRUE(
-      throws(invalid, "unknown algorithm", [&] { spmv(exec_, 1, a_, b_, 0, x_, options); }));
-  EXPECT_TRUE(throws(invalid, "unknown algorithm", [&] { prepare(exec_, a_, options); }));
+      throws(invalid, "is for triangular solves", [&] { spmv(exec_, 1, a_, b_, 0, x_, options); }));
+  EXPECT_TRUE(throws(invalid, "is for triangular solves", [&] { prepare(exec_, a_, options); }));
   options.columns = 0;
   EXPECT_TRUE(throws(invalid, "columns is 0", [&] { prepare(exec_, lower(a_), options); }));
   EXPECT_EQ(to_host(x_), Doubles(3, 9));

@@ -264,7 +264,7 @@ TEST_F(SparseProducts, APlanNoticesAnIndexThatChangesInPlace) {
 }
 
 TEST_F(SparseProducts, OptionsAreChecked) {
-  EXPECT_TRUE(throws(ErrorCode::invalid_value, "unknown algorithm \"sliced\" (known on",
+  EXPECT_TRUE(throws(ErrorCode::invalid_value, "\"sliced\" is for a matrix that is prepared",
                      [&] { spgemm(exec_, 1, a_, a_, with_algorithm("sliced")); }));
   Options vendor;
   vendor.backend = Backend::vendor;

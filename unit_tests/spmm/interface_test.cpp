@@ -146,6 +146,9 @@ TEST_F(SpmmCalls, NamesBothShapesWhenTheyDoNotFit) {
   };
   const Matrix square("square", 2, 2);
   const Matrix wide("wide", 2, 3);
+  const auto oblong = on_device(from_dense({{1, 0, 2}, {0, 3, 0}}));
+  EXPECT_TRUE(misfits("the triangle of A is 2 x 2 (the leading square of 2 x 3), but B is 3 x 2",
+                      [&] { spmm(exec_, 1, lower(oblong), b_, 0, square); }));
   on_both([&](const auto& a) {
     EXPECT_TRUE(misfits("spmm: A is 3 x 3, but B is 2 x 2 (expected 3 rows)",
                         [&] { spmm(exec_, 1, a, square, 0, c_); }));

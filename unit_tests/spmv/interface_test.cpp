@@ -130,6 +130,12 @@ TYPED_TEST(Spmv, NamesBothShapesWhenTheyDoNotFit) {
   EXPECT_TRUE(throws(ErrorCode::invalid_size,
                      "spmv: transposed(A) is 3 x 2, but x has 3 entries (expected 2)",
                      [&] { spmv(exec, 1, transposed(wide), this->x_, 0, this->y_); }));
+  EXPECT_TRUE(throws(ErrorCode::invalid_size,
+                     "the triangle of A is 2 x 2 (the leading square of 2 x 3), but x has 3",
+                     [&] { spmv(exec, 1, lower(wide), this->x_, 0, two); }));
+  EXPECT_TRUE(throws(ErrorCode::invalid_size,
+                     "of transposed(A) is 2 x 2 (the leading square of 3 x 2), but y has 3",
+                     [&] { spmv(exec, 1, symmetric(upper(transposed(wide))), two, 0, this->y_); }));
   this->on_both([&](const auto& a) {
     EXPECT_TRUE(throws(ErrorCode::invalid_size, "A is 3 x 3, but y has 2 entries",
                        [&] { spmv(exec, 1, a, this->x_, 0, two); }));

@@ -12,8 +12,8 @@ template <class Exec, class Value, class Index, class Ops>
 void multiply_triangle(const Call& call, const Exec& exec, const MatrixRef<Value, Index>& a,
                        const Adaptors& as_given, Factors factors, const Ops& given,
                        const Options& options) {
-  const std::int64_t size = as_given.rows_of(a);
-  const Ops ops = normalise(call, factors, size, size, 1, given);
+  factors.is_triangle = true;
+  const Ops ops = normalise(call, factors, a.rows, a.cols, 1, given);
   const auto is_in_output = [&](const MatrixFootprint& array, bool /*is_offsets*/ = false) {
     return ops.c.footprint().overlaps(array);
   };

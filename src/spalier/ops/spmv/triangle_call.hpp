@@ -30,7 +30,7 @@ void TriangleSpmv<Exec, Value, Index, Ops>::run(const Call& call, const Exec& ex
                                                 const MatrixRef<Value, Index>& a,
                                                 const Adaptors& adaptors, const Ops& ops,
                                                 const Options& options) {
-  check_operands(call, adaptors.op, adaptors.rows_of(a), adaptors.cols_of(a), ops);
+  check_operands(call, Shape{"A", a.rows, a.cols, 1, adaptors.op, /*is_triangle=*/true}, ops);
   check_apart_from_matrix(call, a, ops);
   const Request request = resolve(call, options, facts_of<Exec>(), triangle_operation);
   call.replay([&] {
