@@ -31,12 +31,17 @@ DenseBatch<To> packed_like(const DenseBatch<const T>& source, int length, T* mem
   return {{memory, source.rows, cols, cols, 1}, {source.members.count(), source.rows * cols}};
 }
 
-/// Whether an operand from which a kernel gathers rows that many times should be packed first.
+/// Whether an operand from which a kernel gathers rows that many times repays a packed copy.
 template <class T>
-bool is_worth_packing(const DenseBatch<const T>& source, int length, std::int64_t gathers) {
-  return !source.has_contiguous_rows() && gathers >= packing::fewest_gathers &&
+bool repays_packing(const DenseBatch<const T>& source, int length, std::int64_t gathers) {
+  return gathers >= packing::fewest_gathers &&
          gathers / packing::least_uses >= source.rows * source.members.count() &&
          packed_size(source, length) <= packing::most_bytes / std::int64_t{sizeof(T)};
+}
+
+template <class T>
+bool is_worth_packing(const DenseBatch<const T>& source, int length, std::int64_t gathers) {
+  return !source.has_contiguous_rows() && repays_packing(source, length, gathers);
 }
 
 /// Four lanes write 64 bytes of a row, and the lanes of a group read 64 bytes of a column, so loads

@@ -19,5 +19,8 @@ inline constexpr int most_groups_summed_in_launch = 8192;
 /// The most turns that a lane group takes in a product with a dot. More leave fewer sums to add,
 /// and balance worse.
 inline constexpr int most_dot_turns = 4;
+/// In a transposed product, rows with at most this many lanes each are walked side by side if they
+/// are of like length. Longer rows find more neighbouring columns within themselves.
+inline constexpr int scatter_lanes_side_by_side = 2;
 
 }  // namespace spalier::detail::row_tuning

@@ -76,14 +76,7 @@ void PlainSpmm<Exec, Value, Index, Ops>::run(const Call& call, const Exec& exec,
   const bool has_few_terms =
       method.scatters(a.format) && a.steps.count == 1 && is_hypersparse(ops.c.rows, a.nnz) &&
       (method.reproducible || !std::is_same_v<typename Ops::Sum, typename Ops::C>);
-  // An atomic costs a GPU a memory sector. SpMV fills those best, unless C has many adjacent
-  // columns.
-  const bool scatters_by_columns =
-      !is_cpu<Exec> && stored.transpose && a.nnz >= gpu_tuning::fewest_entries_scattered_apart &&
-      (a.format == Format::csr || a.format == Format::csc) && !ops.conjugate_sums &&
-      ops.members() == 1 &&
-      (!ops.c.is_row_major() || ops.c.cols <= gpu_tuning::most_columns_scattered_apart);
-  if (is_one_column(ops) || has_few_terms || scatters_by_columns) {
+  if (is_one_column(ops) || has_few_terms) {
     trace([&] {
       return join("native, ", method.algorithm.name, " (as spmv)", request.explain(refusal));
     });

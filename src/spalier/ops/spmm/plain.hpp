@@ -6,6 +6,7 @@
 #include <spalier/ops/spmm/cpu/gather_product.hpp>
 #include <spalier/ops/spmm/cpu/scatter_product.hpp>
 #include <spalier/ops/spmm/gpu/gather_product.hpp>
+#include <spalier/ops/spmm/gpu/scatter_csr.hpp>
 #include <spalier/ops/spmm/gpu/scatter_product.hpp>
 #include <spalier/ops/spmm/gpu/small_product.hpp>
 #include <spalier/ops/spmm/row_survey.hpp>
@@ -37,8 +38,9 @@ class NativeSpmm {
         method_(method),
         hints_(hints),
         packs_(!method.scatters(a.format) && (hints.bundles || !hints.rows.has_adjacent_columns) &&
-               is_worth_packing(ops.b.columns(0, min<std::int64_t>(ops.c.cols, least_panel)),
-                                length, a.nnz * ops.members())) {}
+               has_awkward_rows(ops) &&
+               repays_packing(ops.b.columns(0, min<std::int64_t>(ops.c.cols, least_panel)), length,
+                              a.nnz * ops.members())) {}
 
   /// Names the kernel for the trace.
   std::string describe() const {
@@ -64,6 +66,12 @@ class NativeSpmm {
   }
 
  private:
+  /// A GPU reads a short row of B that is no whole number of chunks at half the speed.
+  static bool has_awkward_rows(const Ops& ops) {
+    return !ops.b.has_contiguous_rows() ||
+           (!is_cpu<Exec> && ops.c.cols < least_panel && ops.b.row_stride % length != 0);
+  }
+
   bool for_cpu() const { return method_.algorithm == algorithms::cpu_rows; }
 
   bool is_small() const { return hints_.long_rows && is_small_product<Exec>(hints_.rows, ops_); }
@@ -108,6 +116,9 @@ class NativeSpmm {
     if constexpr (is_cpu<Exec>) {
       if (for_cpu()) return cpu_scatter_rows(exec, terms, ops_, workspace);
     }
+    if ((a_.format == Format::csr || a_.format == Format::csc) && !method_.reproducible &&
+        suits_scatter_csr(ops_))
+      return scatter_csr(exec, a_.template with_values_as<Format::csr>(), ops_, workspace);
     scatter_rows(exec, terms, ops_, method_.reproducible, workspace);
   }
 

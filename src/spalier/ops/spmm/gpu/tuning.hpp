@@ -116,10 +116,9 @@ inline constexpr int small_resident_groups = 32;
 
 /// The columns of a lane, whose loads are in flight together.
 inline constexpr int scatter_columns = 4;
-/// Up to this many row-major columns scatter one by one, as column-major ones do, if the matrix has
-/// enough entries to repay a launch for each.
-inline constexpr int most_columns_scattered_apart = 3;
-inline constexpr int fewest_entries_scattered_apart = 1 << 20;
+/// Up to this many row-major columns scatter row by row of CSR, as column-major ones do. More fill
+/// their sectors in any order of the entries.
+inline constexpr int widest_scattered_from_csr = 8;
 /// The entries of a lane. More amortise the search for the first row.
 inline constexpr int scatter_rounds = 4;
 
