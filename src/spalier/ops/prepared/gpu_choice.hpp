@@ -14,13 +14,9 @@ class GpuChoice {
       : build_(build), a_(build.pattern()), request_(build.request()) {}
 
   Chosen for_own_values() {
-    if (a_.nnz + a_.rows < tuning::entries_always_binned)
-      return build_.in_bins("the matrix is small, so latency counts");
+    if (is_tiny()) return build_.in_bins("the matrix is small, so latency counts");
     if (a_.rows < tuning::fewest_slices * Lanes<Exec>::width)
       return for_irregular_rows("there are too few rows to fill the device with a lane each");
-    const bool has_long_rows = a_.nnz >= tuning::shortest_average_for_spmm * a_.rows;
-    if (has_long_rows && (request_.columns > 2 || (request_.columns > 1 && !build_.is_even())))
-      return build_.for_many_columns();
     fill_ = build_.plan_slices();
     if (slices_are_full() && index_bytes_are_below(tuning::few_index_bytes_percent))
       return build_.in_slices(describe_slices());
@@ -31,10 +27,12 @@ class GpuChoice {
   Chosen for_live_values() {
     const char* const reason = "live values keep their order";
     if (!build_.is_as_stored()) return build_.in_tiles(reason);
-    if (build_.is_small()) return build_.in_bins(reason);
+    const bool is_wide = request_.value_bytes > 8;
+    if (is_wide ? is_tiny() : build_.is_small()) return build_.in_bins(reason);
     if (!build_.is_even()) return build_.in_tiles(reason);
     if (build_.longest() <= spmv::gpu_tuning::longest_live_row &&
-        build_.plan_slices() >= tuning::slice_fill_percent)
+        build_.plan_slices() >= tuning::slice_fill_percent &&
+        (!is_wide || index_bytes_are_below(tuning::few_index_bytes_percent)))
       return build_.in_slices(reason);
     const RowSample sample = build_.sample(spmv::narrow_reach / 2);
     if (sample.equal >= tuning::equal_percent) {
@@ -47,6 +45,8 @@ class GpuChoice {
   }
 
  private:
+  bool is_tiny() const { return a_.nnz + a_.rows < tuning::entries_always_binned; }
+
   std::int64_t sliced_entries() const { return build_.slice_counts()[spmv::SliceCount::values]; }
 
   bool slices_are_full() const {
@@ -69,15 +69,29 @@ class GpuChoice {
     const bool has_blocks = sample.equal >= tuning::equal_percent && build_.is_even();
     const bool is_scattered =
         !has_blocks && !index_bytes_are_below(tuning::local_index_bytes_percent);
-    if (request_.columns > 1 && is_scattered &&
-        a_.cols * request_.value_bytes > tuning::cached_band_bytes)
+    const bool outgrows_cache = a_.cols * request_.value_bytes > tuning::cached_band_bytes;
+    // Three columns take two passes over these layouts, and one over CSR.
+    const bool gathers_far = is_scattered && outgrows_cache;
+    if (request_.columns > 2 &&
+        (gathers_far || (has_blocks && sample.far > tuning::most_far_percent)))
       return build_.for_many_columns();
-    // Gathers bound a product in float under any numbering. Block rows gather little, and lose only
-    // to the patches of a good numbering.
-    const bool wants_patches = has_blocks ? sample.far <= tuning::most_far_percent
-                                          : request_.value_bytes <= 4 || is_scattered;
-    std::optional<Chosen> found = wants_patches ? build_.in_patches_that_suit() : std::nullopt;
-    return !found && has_blocks ? build_.in_block_rows() : found;
+    // Gathers bound a product in float under any numbering; of complex doubles, a gather wastes
+    // little. Block rows gather little, and lose to patches on a good numbering, or on wide values.
+    const bool is_wide = request_.value_bytes > 8;
+    const bool wants_patches =
+        has_blocks ? is_wide || sample.far <= tuning::most_far_percent
+                   : request_.value_bytes <= 4 || (is_scattered && !(is_wide && outgrows_cache));
+    if (wants_patches) {
+      if (std::optional<Chosen> patches = build_.in_patches_that_suit()) return patches;
+    }
+    if (request_.columns > 1 && (gathers_far || suits_spmm())) return build_.for_many_columns();
+    return has_blocks ? build_.in_block_rows() : std::nullopt;
+  }
+
+  /// Whether the rows are so long that the kernel of SpMM beats tiles on a few columns.
+  bool suits_spmm() {
+    return a_.nnz >= tuning::shortest_average_for_spmm * a_.rows && !slices_are_full() &&
+           (request_.columns > 2 || !build_.is_even());
   }
 
   Chosen for_the_rows_lengths() {

@@ -32,7 +32,8 @@ inline constexpr int local_index_bytes_percent = 250;
 inline constexpr int skewed_ratio = 32;
 /// Up to this many dense columns, the layouts of SpMV are faster than the kernel of SpMM.
 inline constexpr int most_columns_as_vectors = 3;
-/// That ends at two columns if the average row is this long, and at one if it is skewed too.
+/// For tiles and block rows, that ends at two columns if the average row is this long, and at one
+/// if it is skewed too.
 inline constexpr int shortest_average_for_spmm = 12;
 
 // On every back end.

@@ -30,7 +30,7 @@ inline constexpr int group_entries = 256;
 inline constexpr int group_rows_log2 = 4;
 /// Rows go abreast if they are this short on average, and as long as this share of the longest one.
 inline constexpr int longest_abreast = 128;
-inline constexpr int abreast_fill_percent = 75;
+inline constexpr int abreast_fill_percent = 60;
 /// A small matrix is cut finer, so as to have this many lane groups.
 inline constexpr int fewest_groups = 8192;
 /// The fewest entries of a lane group. It gets fewer than it has lanes only to reach half of

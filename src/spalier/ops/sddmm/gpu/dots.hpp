@@ -63,8 +63,9 @@ struct SampleDots {
     // The ballot, and the barrier below, show the compiler that the lanes stay together.
     const bool has_terms = L::ballot(ops.has_no_terms()) == 0;
     Abreast abreast{share.begin, share.end, may_go_abreast ? L::max(share.end - share.begin) : 0};
-    if (100 * std::int64_t{share.entries} <
-        std::int64_t{tuning::abreast_fill_percent} * abreast.longest * groups.rows_per_group())
+    if (100 * std::int64_t{share.entries} < std::int64_t{tuning::abreast_fill_percent} *
+                                                round_up(abreast.longest, crew) *
+                                                groups.rows_per_group())
       abreast.longest = 0;
     SPALIER_NO_UNROLL
     while (first < last) {

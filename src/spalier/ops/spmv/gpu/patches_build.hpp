@@ -29,6 +29,7 @@ KOKKOS_INLINE_FUNCTION void sort_in_scratch(int* keys, int count, int thread, in
 
 /// A row's pairs and its rank share 16 bits.
 inline constexpr int longest_patched_row = 2 * (0xFFFF / gpu_tuning::patch_rows);
+static_assert(longest_patched_row <= 0xFF, "a row's length is stored in a byte");
 
 /// Where ListPatches writes. PatchesRef explains some of the arrays.
 template <class Index>

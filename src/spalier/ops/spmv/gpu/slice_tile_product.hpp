@@ -18,9 +18,11 @@ struct SliceTileProduct {
 
   static constexpr int scratch_bytes =
       has_tiles ? TileProduct<Exec, Value, Index, Ops>::scratch_bytes : 0;
-  static constexpr int team_groups =
-      has_slices ? GroupKernel::team_groups : gpu_tuning::tile_team_groups;
-  static constexpr int resident_groups = is_complex<Sum> ? team_groups
+  static constexpr int team_groups = has_slices ? GroupKernel::team_groups
+                                     : is_complex<Sum> || sizeof(Index) == 8
+                                         ? gpu_tuning::roomy_tile_team_groups
+                                         : gpu_tuning::tile_team_groups;
+  static constexpr int resident_groups = is_complex<Sum> ? gpu_tuning::complex_resident_groups
                                          : (has_slices && has_tiles) || sizeof(Index) == 8
                                              ? gpu_tuning::roomy_resident_groups
                                              : gpu_tuning::resident_groups;

@@ -85,7 +85,8 @@ class SliceProduct {
   using Mask = typename L::Mask;
   using Sum = typename Ops::Sum;
   using X = typename Ops::X;
-  static constexpr int unroll = gpu_tuning::slice_unroll;
+  static constexpr int unroll =
+      sizeof(Sum) > 8 ? gpu_tuning::wide_slice_unroll : gpu_tuning::slice_unroll;
 
  public:
   KOKKOS_FORCEINLINE_FUNCTION static void run(const SlicesRef<Exec, Index>& a,

@@ -13,9 +13,6 @@ inline constexpr int roomy_resident_groups = 32;
 
 /// Products that a row's lane may have to add in a round before the whole group helps.
 inline constexpr int plain_products_per_lane = 48;
-/// In a transposed product, rows with at most this many lanes each are walked side by side if they
-/// are of like length. Longer rows find more neighbouring columns within themselves.
-inline constexpr int scatter_lanes_side_by_side = 2;
 /// The entries of a lane in a product with a triangle. More amortise the search for the first row.
 inline constexpr int triangle_rounds = 8;
 
@@ -45,6 +42,8 @@ inline constexpr int bsr_rows_down_columns = 8;
 
 /// Entries that a lane loads before it uses any. It must divide the lanes of a GPU's group.
 inline constexpr int slice_unroll = 8;
+/// The same where a sum has 16 bytes. More would take so many registers that few groups fit.
+inline constexpr int wide_slice_unroll = 4;
 /// Lines of values that a slice of runs asks for while its runs are on their way. More crowd the L2
 /// cache.
 inline constexpr int slice_prefetch_lines = 16;
@@ -78,6 +77,9 @@ inline constexpr int block_row_resident_groups = 32;
 
 /// Irregular rows gather from all over x, so neighbouring tiles gain from sharing an L1 cache.
 inline constexpr int tile_team_groups = 20;
+/// Complex sums and 64-bit indices need more registers, with which only one such team would fit.
+inline constexpr int roomy_tile_team_groups = 8;
+inline constexpr int complex_resident_groups = 24;
 /// The most rounds of loads in a tile. More split fewer rows, and balance worse.
 inline constexpr int tile_rounds = 2;
 /// Lane groups in a team, and on a multiprocessor, with live values. Their scratch bounds both.
