@@ -1,6 +1,7 @@
 // spgemm, spadd and spmspv against the reference, over algorithms, patterns, formats and adaptors.
 // The bases, the scalars and the phases are drawn from a seed.
 #include "harness.hpp"
+#include "support/events.hpp"
 #include "support/random_patterns.hpp"
 
 #include <spalier/ops/spgemm/algorithms.hpp>
@@ -87,6 +88,15 @@ const std::vector<FactorPair>& awkward_factors() {
                    [&](std::int64_t row) {
                      return scattered(dice, row % 5000 == 1 ? 3000 : row % 3, 40'000);
                    })},
+        {"a hub of A that meets short rows with some columns in common",
+         from_rows(5, 17'000,
+                   [&](std::int64_t row) {
+                     return scattered(dice, row % 2 == 0 ? 16'500 >> row : 40, 17'000);
+                   }),
+         from_rows(17'000, 12'000,
+                   [&](std::int64_t row) {
+                     return Integers{row % 2, 2 + row % 11'000, 11'999};
+                   })},
         {"a long row of A whose row of C has columns in every window",
          from_rows(2, 9000,
                    [&](std::int64_t row) { return scattered(dice, row == 1 ? 9000 : 2, 9000); }),
@@ -128,6 +138,17 @@ const std::vector<FactorPair>& awkward_factors() {
         {"no columns", few_of(5, 4, 1, 3), few_of(4, 0, 1, 0)}};
   }();
   return pairs;
+}
+
+/// A block for each entry.
+HostMatrix in_blocks(const HostMatrix& graph, std::int64_t height, std::int64_t width) {
+  return from_rows(graph.rows * height, graph.cols * width, [&](std::int64_t row) {
+    Integers columns;
+    for (std::int64_t k = graph.offsets[row / height]; k < graph.offsets[row / height + 1]; ++k) {
+      for (std::int64_t j = 0; j < width; ++j) columns.push_back(graph.indices[k] * width + j);
+    }
+    return columns;
+  });
 }
 
 class SparseSweep : public OnEach<Harness> {
@@ -222,6 +243,30 @@ class SparseSweep : public OnEach<Harness> {
       if (is_untidy && !listed.empty()) listed.push_back(listed[0]);
       return listed;
     });
+  }
+
+  /// Each row has from `fewest` to `most` columns, near where a grid's would lie. Every 97th has
+  /// none, and the one after it half as many again.
+  HostMatrix banded(std::int64_t rows, std::int64_t cols, int fewest, int most, int band) {
+    return from_rows(rows, cols, [&](std::int64_t row) {
+      const std::int64_t count =
+          row % 97 == 1 ? most + most / 2 : fewest + dice_.below(most - fewest + 1);
+      return scattered(dice_, row % 97 == 0 ? 0 : count, band, row * (cols - band) / rows);
+    });
+  }
+
+  /// Checks the product in every way, and that these kernels or arrays had a part in it.
+  void expect_product_by(const HostMatrix& a, const HostMatrix& b,
+                         const std::vector<std::string>& names) {
+    Events seen = watch([&] {
+      expect_every_way(call_of(SparseKind::product, {term(a, true), term(b, false)}), false);
+    });
+    // Wider types fit shorter rows in scratch, and so may take other kernels.
+    if (harness().name.find("double") == std::string::npos) return;
+    seen.kernels.insert(seen.kernels.end(), seen.allocations.begin(), seen.allocations.end());
+    for (const std::string& name : names)
+      EXPECT_GT(std::count(seen.kernels.begin(), seen.kernels.end(), "spalier::spgemm::" + name), 0)
+          << name;
   }
 
   Dice dice_{1};
@@ -367,6 +412,70 @@ LABELLED_TEST_P(SparseSweep, AProductOfManyFullTilesIsExact, "slow lengthy") {
     return scattered(dice_, row % 500 == 0 ? 300 : 4 + dice_.below(11), rows);
   });
   expect_every_way(call_of(SparseKind::product, {term(a, true), term(a, false)}), false);
+}
+
+LABELLED_TEST_P(SparseSweep, ShortRowsTimesATallMatrixAreExact, "lengthy") {
+  // A GPU gives these crews of 1, 2, 4 and 8 lanes, and the last rows several windows.
+  const bool is_cpu = harness().is_cpu;
+  const std::int64_t rows = is_cpu ? 1203 : 16'403;
+  for (const int entries : {4, 9, 18, 36}) {
+    SCOPED_TRACE(entries);
+    const HostMatrix a = banded(rows, rows, entries - 2, entries + 2, 60);
+    const HostMatrix b =
+        banded(rows, rows / 5, 0, entries == 9 ? 14 : 5, is_cpu ? 24 : 5 * entries + 30);
+    expect_product_by(a, b, {"sum_by_crews", is_cpu ? "columns" : "write_merged"});
+    if (entries == 4) {
+      expect_every_way(call_of(SparseKind::product, {term(a, true), term(b, false),
+                                                     term(drawn(rows, b.cols, 3, false), false)}),
+                       false);
+    }
+  }
+}
+
+LABELLED_TEST_P(SparseSweep, ProductsOfBlocksAreExact, "lengthy") {
+  const bool is_cpu = harness().is_cpu;
+  for (const auto& [height, depth, width] :
+       {std::tuple(3, 3, 6), {6, 3, 6}, {3, 3, 3}, {2, 2, 3}, {3, 2, 3}, {5, 4, 1}, {1, 2, 4}}) {
+    SCOPED_TRACE(testing::Message() << height << " x " << depth << " x " << width);
+    // There are just products enough for the blocks to be looked for.
+    const std::int64_t nodes =
+        std::max(is_cpu ? 120 : 1100, (is_cpu ? 800 : 130'000) / (height * depth * width));
+    const int spread = is_cpu ? 6 : height == 6 ? 90 : 20;
+    const HostMatrix a = in_blocks(banded(nodes, nodes, is_cpu ? 8 : 12, 14, 30), height, depth);
+    const HostMatrix b = in_blocks(
+        banded(nodes, spread + nodes / 100, is_cpu ? 2 : 4, is_cpu ? 4 : 9, spread), depth, width);
+    expect_product_by(a, b, {"expand_indices", "sum_blocks"});
+    if (height == 2) {
+      expect_every_way(call_of(SparseKind::product, {term(a, true), term(b, false),
+                                                     term(drawn(a.rows, b.cols, 3, false), false)}),
+                       false);
+    }
+  }
+}
+
+LABELLED_TEST_P(SparseSweep, OneEntryOutsideTheBlocksIsNoticed, "lengthy") {
+  const std::int64_t nodes = harness().is_cpu ? 1500 : 5000;
+  const int most = harness().is_cpu ? 2 : 10;
+  const HostMatrix a = in_blocks(banded(nodes, nodes, most, most, 30), 3, 3);
+  const HostMatrix b = in_blocks(banded(nodes, nodes / 4, most, most, 30), 3, 2);
+  // The last entry of a row moves to the last column, or to the next row.
+  for (const int fault : {0, 1, 2, 3}) {
+    SCOPED_TRACE(fault);
+    HostMatrix broken = fault % 2 == 0 ? a : b;
+    const std::int64_t row = 3 * 500 + 2;
+    if (fault < 2) {
+      broken.indices[broken.offsets[row + 1] - 1] = broken.cols - 1;
+    } else {
+      broken.indices[--broken.offsets[row + 1]] = 0;
+    }
+    expect_product_by(fault % 2 == 0 ? broken : a, fault % 2 == 0 ? b : broken, {"sample_blocks"});
+  }
+}
+
+TEST_P(SparseSweep, ManyGroupsShareAVeryLongRow) {
+  const HostMatrix a = from_rows(
+      3, 9000, [&](std::int64_t row) { return scattered(dice_, row == 1 ? 5 : 8000, 9000); });
+  expect_product_by(a, drawn(9000, 3000, 4, false), {"mark_shared", "sum_hubs"});
 }
 
 LABELLED_TEST_P(SparseSweep, RandomCasesGiveTheExactProductsAndSum, "random") {

@@ -17,6 +17,31 @@ struct FactorPatterns {
   CsrPattern<Index> b;
 };
 
+/// A consists of blocks of `height` x `depth` entries, and B of `depth` x `width`.
+struct Blocks {
+  int height = 1;
+  int depth = 1;
+  int width = 1;
+
+  int products() const { return height * depth * width; }
+
+  /// The most rows, up to `most`, into which each block row can be cut evenly.
+  int rows_together(int most) const {
+    while (height % most != 0) --most;
+    return most;
+  }
+};
+
+/// What the symbolic phase has learnt of a product's rows.
+struct ProductRows {
+  std::int64_t longest = 0;  ///< of A
+  /// Of B; 0 if no row of A is so long that it matters.
+  std::int64_t longest_met = 0;
+  /// Of the result; 0 if the rows of A are too few or too unlike for it to matter.
+  std::int64_t longest_result = 0;
+  Blocks blocks = {};
+};
+
 /// Each stored c(i, j) = alpha (A B)(i, j) + beta c(i, j). Products that C has no entry for are
 /// dropped. All three have entries.
 template <class Sum, class Index>
@@ -46,8 +71,14 @@ struct PatternArrays {
   Index* indices;
 };
 
+template <class Index>
+struct NewPattern : PatternArrays<Index> {
+  /// Work for the host while a GPU writes the pattern, or nothing. It need not be called.
+  std::function<void()> meanwhile = {};
+};
+
 /// Gives the arrays for so many entries, or throws.
 template <class Index>
-using AllocatePattern = std::function<PatternArrays<Index>(std::int64_t entries)>;
+using AllocatePattern = std::function<NewPattern<Index>(std::int64_t entries)>;
 
 }  // namespace spalier::detail::spgemm

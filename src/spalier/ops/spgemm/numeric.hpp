@@ -83,7 +83,7 @@ class SpgemmNumeric {
   const Operands& operands_;
   Algorithm algorithm_;
   bool reproducible_;
-  std::int64_t longest_row_;
+  const ProductRows& product_rows_;
   Factor<Sum> alpha_;
   Factor<Sum> beta_;
   std::vector<CsrRef<Sum, Index>> matrices_;
@@ -98,7 +98,7 @@ SpgemmNumeric<Exec, Sum, Index>::SpgemmNumeric(const Call& call, const Exec& exe
       operands_(operands),
       algorithm_(plain_algorithm<Exec>(request.native)),
       reproducible_(options.reproducible),
-      longest_row_(terms.longest_row()),
+      product_rows_(terms.product_rows()),
       alpha_(value_on_host(exec, operands.alpha)),
       beta_(value_on_host(exec, operands.beta)) {
   const std::size_t under_beta = operands.kind == SpgemmShape::Kind::sum ? 1 : 2;
@@ -127,7 +127,7 @@ void SpgemmNumeric<Exec, Sum, Index>::build(const Call& call, const Exec& exec,
   const Request request =
       resolve(call, options, facts_of<Exec>(), is_product ? operation : native_operation);
   call.replay([&] { return replay_command(call, exec, operands); });
-  const Terms terms(call, exec, operands, Hash::skip);
+  Terms terms(call, exec, operands, plain_algorithm<Exec>(request.native), Hash::skip);
   const SpgemmNumeric numeric(call, exec, terms, operands, request, options);
 
   Refusal refusal =
@@ -144,9 +144,10 @@ void SpgemmNumeric<Exec, Sum, Index>::build(const Call& call, const Exec& exec,
   }
   trace_native(call, operands, request, refusal);
   CsrArrays<Sum, Index> arrays{};
-  const CsrPattern<Index> c = terms.find_result(exec, operands, numeric.algorithm_,
-                                                ResultPlace<Index>::of(call, exec, target, arrays));
-  target.allocate_values(arrays, c.nnz);
+  auto place = ResultPlace<Index>::of(call, exec, target, arrays);
+  place.meanwhile = [&](std::int64_t entries) { target.allocate_values(arrays, entries); };
+  const CsrPattern<Index> c = terms.find_result(exec, operands, numeric.algorithm_, place);
+  if (arrays.values == nullptr) place.meanwhile(c.nnz);
   numeric.fill(c, arrays.values);
 }
 
@@ -245,7 +246,7 @@ void SpgemmNumeric<Exec, Sum, Index>::mask(const Call& call, const Exec& exec,
   operands.check_result(call, "C", c.pattern.rows, c.pattern.cols);
   const Request request = resolve(call, options, facts_of<Exec>(), native_operation);
   check_apart(call, operands, c);
-  const Terms terms(call, exec, operands, Hash::skip);
+  const Terms terms(call, exec, operands, plain_algorithm<Exec>(request.native), Hash::skip);
   const PatternFacts facts = check_operand(call, exec, c.pattern, "C");
   trace_native(call, operands, request);
   const SpgemmNumeric numeric(call, exec, terms, operands, request, options);
@@ -293,9 +294,10 @@ void SpgemmNumeric<Exec, Sum, Index>::multiply(Factor<Sum> beta, const CsrPatter
     return add(zero(), {{c.rows, c.cols, 0, {}}}, beta, c, values);
   const SampledProduct<Sum, Index> product{alpha_, factor(0), factor(1), beta, c, values, is_mask};
   if constexpr (is_cpu<Exec>) {
-    if (algorithm_ == algorithms::cpu_rows) return cpu_sampled_product(exec_, product);
+    if (algorithm_ == algorithms::cpu_rows)
+      return cpu_sampled_product(exec_, product, product_rows_.blocks);
   }
-  gpu_sampled_product(exec_, product, longest_row_, reproducible_);
+  gpu_sampled_product(exec_, product, product_rows_, reproducible_);
 }
 
 template <class Exec, class Sum, class Index>

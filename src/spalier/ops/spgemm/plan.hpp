@@ -29,7 +29,7 @@ struct PlanState {
       return join(operands.describe(), "; on ", Exec::name(), ": native, ", algorithm.name);
     });
     auto state = std::make_shared<PlanState>(
-        PlanState{{call, exec, operands, Hash::compute}, {options.base}});
+        PlanState{{call, exec, operands, algorithm, Hash::compute}, {options.base}});
     CsrArrays<Value, Index> arrays{};
     const auto target = state->result.views.target(exec, options.base);
     const CsrPattern<Index> c = state->terms.find_result(

@@ -5,7 +5,9 @@
 #include <spalier/kernels/pattern/occupied_rows.hpp>
 #include <spalier/kernels/pattern/target.hpp>
 #include <spalier/ops/spgemm/algorithms.hpp>
+#include <spalier/ops/spgemm/blocks.hpp>
 #include <spalier/ops/spgemm/cpu/pattern.hpp>
+#include <spalier/ops/spgemm/gpu/crew_values.hpp>
 #include <spalier/ops/spgemm/gpu/pattern.hpp>
 #include <spalier/ops/spgemm/lower_bound.hpp>
 #include <spalier/ops/spgemm/operands.hpp>
@@ -23,6 +25,8 @@ struct ResultPlace {
   /// the message.
   std::function<void(std::int64_t entries, const char* noun)> check;
   std::function<PatternArrays<Index>(std::int64_t rows, std::int64_t entries)> allocate;
+  /// See NewPattern.
+  std::function<void(std::int64_t entries)> meanwhile = {};
 
   /// Allocates through `target`, which must outlive the result. The arrays are then also left in
   /// `arrays`.
@@ -48,7 +52,7 @@ template <class Exec, class Index>
 class SortedTerms {
  public:
   SortedTerms(const Call& call, const Exec& exec, const SpgemmPatterns<Index>& operands,
-              Hash hashing);
+              Algorithm algorithm, Hash hashing);
 
   const SpgemmShape& shape() const { return shape_; }
   const SortedRows<Index>& rows(std::size_t term) const { return rows_[term]; }
@@ -58,8 +62,8 @@ class SortedTerms {
     return rows_[term].pattern(operands.patterns[term]);
   }
 
-  /// The longest row of a product's first factor, as the kernels get it.
-  std::int64_t longest_row() const { return longest_row_; }
+  /// What is known of a product's rows, as the kernels get them. `find_result` adds to it.
+  const ProductRows& product_rows() const { return product_rows_; }
 
   std::int64_t bytes() const;
 
@@ -74,10 +78,12 @@ class SortedTerms {
 
   /// The pattern of the result, or of its transpose if that is CSC.
   CsrPattern<Index> find_result(const Exec& exec, const SpgemmPatterns<Index>& operands,
-                                Algorithm algorithm, const ResultPlace<Index>& place) const;
+                                Algorithm algorithm, const ResultPlace<Index>& place);
 
+  /// No row of the first factor is longer than `longest`.
   static CsrPattern<Index> multiply(const Exec& exec, const FactorPatterns<Index>& factors,
-                                    Algorithm algorithm, const ResultPlace<Index>& place);
+                                    Algorithm algorithm, const ResultPlace<Index>& place,
+                                    std::int64_t longest = max_index<Index>);
 
   static CsrPattern<Index> unite(const Exec& exec, const CsrPattern<Index>& a,
                                  const CsrPattern<Index>& b, Algorithm algorithm,
@@ -92,6 +98,30 @@ class SortedTerms {
   /// if there are so many that listing them would outweigh the product. Returns whether it did.
   bool sort_hypersparse_factors(const Exec& exec, const SpgemmPatterns<Index>& operands);
 
+  /// `multiply`, by way of the factors' graphs if they have blocks.
+  CsrPattern<Index> find_product(const Exec& exec, const FactorPatterns<Index>& factors,
+                                 Algorithm algorithm, const ResultPlace<Index>& place);
+
+  /// A pattern that is only a step on the way to the result.
+  struct Interim {
+    PositionArray offsets;
+    Array<Index> indices;
+
+    /// Each of its entries leads to at least `weight` of the result's.
+    ResultPlace<Index> place(const Exec& exec, const ResultPlace<Index>& of_result, int weight) {
+      return {of_result.most_entries / weight,
+              [&of_result, weight](std::int64_t entries, const char* noun) {
+                of_result.check(min(entries, max_index<std::int64_t> / weight) * weight, noun);
+              },
+              [this, &exec](std::int64_t rows, std::int64_t entries) {
+                offsets =
+                    PositionArray("spalier::spgemm::product_offsets", exec, rows + 1, entries);
+                indices = allocate<Index>("spalier::spgemm::product_indices", exec, entries);
+                return PatternArrays<Index>{offsets.writer(), indices.data()};
+              }};
+    }
+  };
+
   /// An allocator that also fills in `result` when it is called.
   static AllocatePattern<Index> allocator_of(CsrPattern<Index>& result,
                                              const ResultPlace<Index>& place) {
@@ -99,7 +129,9 @@ class SortedTerms {
       place.check(entries, "entries");
       const PatternArrays<Index> arrays = place.allocate(result.rows, entries);
       result = {result.rows, result.cols, entries, arrays.offsets.reader(), arrays.indices};
-      return arrays;
+      return NewPattern<Index>{arrays, [&place, entries] {
+                                 if (place.meanwhile) place.meanwhile(entries);
+                               }};
     };
   }
 
@@ -112,12 +144,13 @@ class SortedTerms {
   std::vector<SourceRecord> sources_;
   std::vector<SortedRows<Index>> rows_;
   std::vector<EntrySet> members_;
-  std::int64_t longest_row_ = 0;
+  ProductRows product_rows_;
 };
 
 template <class Exec, class Index>
 SortedTerms<Exec, Index>::SortedTerms(const Call& call, const Exec& exec,
-                                      const SpgemmPatterns<Index>& operands, Hash hashing)
+                                      const SpgemmPatterns<Index>& operands, Algorithm algorithm,
+                                      Hash hashing)
     : shape_(operands) {
   for (std::size_t term = 0; term < operands.terms.size(); ++term) {
     const PatternRef<Index>& a = operands.patterns[term];
@@ -132,8 +165,13 @@ SortedTerms<Exec, Index>::SortedTerms(const Call& call, const Exec& exec,
     rows_.emplace_back(exec, operands.patterns[term], sources_[term].facts,
                        operands.adaptors_of(term));
   const CsrPattern<Index> first = pattern(operands, shape_.factor(0));
-  if (shape_.kind == SpgemmShape::Kind::product && first.nnz > 0)
-    longest_row_ = detail::longest_row(exec, first);
+  const CsrPattern<Index> second = pattern(operands, shape_.factor(1));
+  if (shape_.kind != SpgemmShape::Kind::product || first.nnz == 0 || second.nnz == 0 ||
+      algorithm == algorithms::cpu_rows)
+    return;
+  product_rows_.longest = longest_row(exec, first);
+  if (product_rows_.longest > gpu_tuning::shortest_hub_per_lane * Lanes<Exec>::width)
+    product_rows_.longest_met = longest_row(exec, second);
 }
 
 template <class Exec, class Index>
@@ -171,7 +209,7 @@ void SortedTerms<Exec, Index>::check_lower_bound(const Exec& exec,
   const CsrPattern<Index>& b = factors.b;
   // The bound is at most so many rows times B's longest, which spares most products the search.
   const std::int64_t harmless = place.most_entries / min(factors.a.rows, factors.a.nnz);
-  if (min(b.cols, b.nnz) <= harmless || detail::longest_row(exec, b) <= harmless) return;
+  if (min(b.cols, b.nnz) <= harmless || longest_row(exec, b) <= harmless) return;
   place.check(least_product_entries(exec, factors), "entries or more");
 }
 
@@ -211,22 +249,45 @@ template <class Exec, class Index>
 CsrPattern<Index> SortedTerms<Exec, Index>::find_result(const Exec& exec,
                                                         const SpgemmPatterns<Index>& operands,
                                                         Algorithm algorithm,
-                                                        const ResultPlace<Index>& place) const {
+                                                        const ResultPlace<Index>& place) {
   const FactorPatterns<Index> pair{pattern(operands, shape_.factor(0)),
                                    pattern(operands, shape_.factor(1))};
   if (shape_.kind == SpgemmShape::Kind::sum) return unite(exec, pair.a, pair.b, algorithm, place);
-  if (rows_.size() == 2) return multiply(exec, pair, algorithm, place);
+  if (rows_.size() == 2) return find_product(exec, pair, algorithm, place);
+  Interim product;
+  const CsrPattern<Index> c =
+      unite(exec, find_product(exec, pair, algorithm, product.place(exec, place, 1)),
+            pattern(operands, 2), algorithm, place);
+  // D's entries may break the blocks' equal rows, and lengthen any row.
+  product_rows_.blocks = {};
+  const bool suits_crews =
+      product_rows_.longest_result > 0 && may_suit_crews<Exec>(pair, product_rows_);
+  product_rows_.longest_result = suits_crews ? longest_row(exec, c) : 0;
+  return c;
+}
 
-  PositionArray offsets;
-  Array<Index> indices;
-  const auto allocate_product = [&](std::int64_t rows, std::int64_t entries) {
-    offsets = PositionArray("spalier::spgemm::product_offsets", exec, rows + 1, entries);
-    indices = allocate<Index>("spalier::spgemm::product_indices", exec, entries);
-    return PatternArrays<Index>{offsets.writer(), indices.data()};
-  };
-  return unite(exec,
-               multiply(exec, pair, algorithm, {place.most_entries, place.check, allocate_product}),
-               pattern(operands, 2), algorithm, place);
+template <class Exec, class Index>
+CsrPattern<Index> SortedTerms<Exec, Index>::find_product(const Exec& exec,
+                                                         const FactorPatterns<Index>& factors,
+                                                         Algorithm algorithm,
+                                                         const ResultPlace<Index>& place) {
+  const auto blocks = BlockGraphs<Exec, Index>::of(exec, factors);
+  CsrPattern<Index> c{factors.a.rows, factors.b.cols, 0, {}};
+  if (blocks) {
+    product_rows_.blocks = blocks->blocks();
+    const int weight = blocks->blocks().height * blocks->blocks().width;
+    Interim interim;
+    const CsrPattern<Index> graph =
+        multiply(exec, blocks->graphs(), algorithm, interim.place(exec, place, weight),
+                 product_rows_.longest / blocks->blocks().depth);
+    blocks->expand(exec, graph, allocator_of(c, place)(graph.nnz * weight));
+  } else {
+    c = multiply(exec, factors, algorithm, place, product_rows_.longest);
+  }
+  if (c.nnz > 0 && algorithm != algorithms::cpu_rows &&
+      may_suit_crews<Exec>(factors, product_rows_))
+    product_rows_.longest_result = longest_row(exec, c);
+  return c;
 }
 
 template <class Exec, class Index>
@@ -249,18 +310,19 @@ template <class Exec, class Index>
 CsrPattern<Index> SortedTerms<Exec, Index>::multiply(const Exec& exec,
                                                      const FactorPatterns<Index>& factors,
                                                      Algorithm algorithm,
-                                                     const ResultPlace<Index>& place) {
+                                                     const ResultPlace<Index>& place,
+                                                     std::int64_t longest) {
   CsrPattern<Index> result{factors.a.rows, factors.b.cols, 0, {}};
   if (factors.a.nnz == 0 || factors.b.nnz == 0)
     return unite(exec, result, result, algorithm, place);
   check_lower_bound(exec, factors, place);
   if constexpr (is_cpu<Exec>) {
     if (algorithm == algorithms::cpu_rows) {
-      CpuProductPattern<Exec, Index>(exec, factors).run(allocator_of(result, place));
+      cpu_product_pattern(exec, factors, allocator_of(result, place));
       return result;
     }
   }
-  gpu_product_pattern(exec, factors, allocator_of(result, place));
+  gpu_product_pattern(exec, factors, longest, allocator_of(result, place));
   return result;
 }
 

@@ -9,7 +9,7 @@
 
 #include <spalier/ops/spgemm/cpu/column_marks.hpp>
 #include <spalier/ops/spgemm/cpu/like_rows.hpp>
-#include <spalier/ops/spgemm/cpu/row_shares.hpp>
+#include <spalier/ops/spgemm/cpu/short_pattern.hpp>
 #include <spalier/ops/spgemm/row_counts.hpp>
 
 namespace spalier::detail::spgemm {
@@ -61,11 +61,11 @@ class CpuProductPattern {
   using Writer = ColumnWriter<Index>;
 
  public:
-  CpuProductPattern(const Exec& exec, const FactorPatterns<Index>& factors)
+  CpuProductPattern(const Exec& exec, const FactorPatterns<Index>& factors, RowShares shares)
       : exec_(exec),
         a_(factors.a),
         b_(factors.b),
-        shares_(share_rows(exec, a_, b_)),
+        shares_(std::move(shares)),
         words_(Word::words_for(b_.cols + b_.base())),
         is_marked_(words_ <= (a_.nnz + b_.nnz) / shares_.parts() + always_affordable_words),
         part_memory_(is_marked_
@@ -209,5 +209,15 @@ class CpuProductPattern {
   Array<Word> packed_;
   Array<Index> packed_lengths_;
 };
+
+/// Finds the pattern of A B, in the arrays that `allocate_pattern` gives.
+template <class Exec, class Index>
+void cpu_product_pattern(const Exec& exec, const FactorPatterns<Index>& factors,
+                         const AllocatePattern<Index>& allocate_pattern) {
+  RowShares shares = share_rows(exec, factors.a, factors.b);
+  if (CpuShortPattern<Exec, Index>::suits(factors, shares))
+    return CpuShortPattern<Exec, Index>::run(exec, factors, shares, allocate_pattern);
+  CpuProductPattern<Exec, Index>(exec, factors, std::move(shares)).run(allocate_pattern);
+}
 
 }  // namespace spalier::detail::spgemm

@@ -8,6 +8,7 @@
 // Multiplication and Permuted Transposition" (1978).
 #pragma once
 
+#include <spalier/ops/spgemm/cpu/block_values.hpp>
 #include <spalier/ops/spgemm/cpu/row_shares.hpp>
 
 namespace spalier::detail::spgemm {
@@ -114,11 +115,24 @@ class CpuRowSums {
 };
 
 template <class Exec, class Sum, class Index>
-void cpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p) {
+void cpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
+                         const Blocks& blocks) {
   constexpr int always_affordable_sums = 4096;
   const RowShares shares =
       exec.concurrency() == 1 ? RowShares{{0, p.a.rows}} : share_rows<Exec, Index>(exec, p.a, p.b);
   const std::int64_t affordable = (p.a.nnz + p.b.nnz + p.c.nnz) / 2 / shares.parts();
+  const auto kernel = BlockKernel<Sum, Index>::of(blocks);
+  if (kernel.run != nullptr && kernel.height * p.c.cols <= affordable + always_affordable_sums) {
+    const std::int64_t stride = round_up(p.c.cols, 16) + 8;
+    const auto sums =
+        allocate<Sum>("spalier::spgemm::sums", exec, kernel.height * stride * shares.parts());
+    return for_each_part("spalier::spgemm::cpu_blocks", exec, shares.parts(), [&](int part) {
+      Sum* const own = sums.data() + part * kernel.height * stride;
+      std::fill_n(own, kernel.height * stride, Sum(0));
+      kernel.run(p, round_up(shares.begins[part], kernel.height),
+                 round_up(shares.begins[part + 1], kernel.height), own, stride);
+    });
+  }
   const std::int64_t size = round_up(min(p.c.cols, affordable + always_affordable_sums), 16);
   const auto sums = allocate<Sum>("spalier::spgemm::sums", exec, size * shares.parts());
   for_each_part("spalier::spgemm::cpu_values", exec, shares.parts(), [&](int part) {

@@ -122,9 +122,7 @@ class ColumnTable {
   static constexpr Key empty = ~Key{0};
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_new(Key key) const {
-    constexpr auto golden = static_cast<Key>(0x9E3779B97F4A7C15ULL >> (64 - 8 * sizeof(Key)));
-    auto slot = static_cast<unsigned>(key * golden >> (8 * sizeof(Key) - bits_));
-    for (;; slot = (slot + 1) & ((1U << bits_) - 1)) {
+    for (unsigned slot = slot_of(key, bits_);; slot = (slot + 1) & ((1U << bits_) - 1)) {
       const Key held = exchange_in_scratch_if<Exec>(keys_ + slot, empty, key);
       if (held == empty || held == key) return held == empty;
     }

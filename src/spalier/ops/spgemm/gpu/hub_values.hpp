@@ -2,6 +2,9 @@
 // through all of its row of A, at a cost that grows with the product of the two lengths. So the
 // tiles leave hubs out, and here each product searches its row of C and is added atomically: to C,
 // or for the same bits on every run, to a sum in fixed point (kernels/rows/exact_sums.hpp).
+//
+// Atomics on one address take turns, so a group first adds up what it can in a small table. That
+// also makes this the quicker way for any long row of A, if the rows of B are short.
 #pragma once
 
 #include <spalier/kernels/pattern/each_entry.hpp>
@@ -11,20 +14,29 @@
 #include <spalier/portable/launch.hpp>
 #include <spalier/portable/memory.hpp>
 #include <spalier/portable/scan.hpp>
+#include <spalier/portable/scratch_atomics.hpp>
 
 namespace spalier::detail::spgemm {
 
-template <class Sum, class Index>
-KOKKOS_FORCEINLINE_FUNCTION bool is_hub(const SampledProduct<Sum, Index>& p, std::int64_t row,
-                                        std::int64_t hub_length) {
-  return p.a.offsets[row + 1] - p.a.offsets[row] > hub_length &&
-         p.c.offsets[row + 1] - p.c.offsets[row] > hub_length;
-}
+/// A hub has more entries than these, in A and in C.
+struct HubLengths {
+  int of_a;
+  int of_c;
+
+  template <class Sum, class Index>
+  KOKKOS_FORCEINLINE_FUNCTION bool is_hub(const SampledProduct<Sum, Index>& p,
+                                          std::int64_t row) const {
+    return p.a.offsets[row + 1] - p.a.offsets[row] > of_a &&
+           p.c.offsets[row + 1] - p.c.offsets[row] > of_c;
+  }
+};
 
 /// AddToResult and AddExactly are where a hub's products go. `place` is the position of an entry of
 /// C.
 template <class Sum>
 struct AddToResult {
+  static constexpr bool takes_partial_sums = true;
+
   Factor<Sum> alpha;
   Sum* values;
 
@@ -35,6 +47,8 @@ struct AddToResult {
 
 template <class Sum>
 struct AddExactly {
+  static constexpr bool takes_partial_sums = false;
+
   Positions of_c;
   const std::int64_t* first_sums;  ///< where each row's sums begin
   ExactSums<Sum> sums;
@@ -50,31 +64,45 @@ template <class Exec, class Sum, class Index, class Target>
 struct SumHubs : GroupKernel {
   using L = Lanes<Exec>;
   using Walk = SegmentWalk<Exec, Index, 1>;
-  static constexpr int sharers = gpu_tuning::groups_on_a_chunk;
-  static constexpr int chunk = sharers * L::width;
+  static constexpr int table_bits = gpu_tuning::gathered_per_lane_log2 + floor_log2(L::width);
+  using Key = std::make_unsigned_t<Index>;
+  static constexpr Key empty = ~Key{0};
 
   struct Shared {
     Sum factors[L::width];  ///< the entry of A that each segment is multiplied by
+    Sum sums[1 << table_bits];
     typename Walk::Shifts shifts;
+    Key columns[1 << table_bits];  ///< each slot keeps the first column that comes to it
   };
   static constexpr int scratch_bytes = sizeof(Shared);
 
   SampledProduct<Sum, Index> p;
-  std::int64_t hub_length;  ///< at least a chunk, so a hub holds its first entry or its last
+  HubLengths lengths;
+  int chunk;  ///< no longer than a hub, which therefore holds its first entry or its last
+  int sharers;
   Target target;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
+    Shared& shared = *static_cast<Shared*>(scratch);
     const std::int64_t first = group / sharers * chunk;
     const std::int64_t last = min(first + chunk, p.a.nnz);
     const std::int64_t rows[] = {row_of(first), row_of(last - 1)};
     for (int side = 0; side < (rows[0] == rows[1] ? 1 : 2); ++side) {
       const std::int64_t row = rows[side];
-      if (!is_hub(p, row, hub_length)) continue;
+      if (!lengths.is_hub(p, row)) continue;
+      for (int slot = L::id(); slot < 1 << table_bits; slot += L::width) {
+        shared.columns[slot] = empty;
+        shared.sums[slot] = Sum(0);
+      }
       const std::int64_t end = min<std::int64_t>(last, p.a.offsets[row + 1]);
       std::int64_t turn = group;
       for (std::int64_t k = max<std::int64_t>(first, p.a.offsets[row]); k < end; k += L::width)
-        add_entries(row, k + L::id() < end ? k + L::id() : -1, turn++ % sharers,
-                    *static_cast<Shared*>(scratch));
+        add_entries(row, k + L::id() < end ? k + L::id() : -1, turn++ % sharers, shared);
+      L::barrier();
+      for (int slot = L::id(); slot < 1 << table_bits; slot += L::width) {
+        if (shared.columns[slot] != empty)
+          add_to_row(row, static_cast<Index>(shared.columns[slot]), shared.sums[slot]);
+      }
     }
   }
 
@@ -90,18 +118,31 @@ struct SumHubs : GroupKernel {
     const Walk walk(segment, shared.shifts);
     if (segment.length > 0) shared.factors[walk.number()] = p.a.values[entry];
     L::barrier();
-    const std::int64_t end = p.c.offsets[row + 1];
     SPALIER_NO_UNROLL
     for (std::int64_t first = first_round * Walk::round; first < walk.total();
          first += sharers * Walk::round) {
       const typename Walk::Products product = walk.at(first);
       if (product.segment[0] < 0) continue;
-      const std::int64_t column = p.b.column(product.entry[0]);
-      const std::int64_t place = first_where(
-          p.c.offsets[row], end, [&](std::int64_t k) { return p.c.column(k) >= column; });
-      if (place < end && p.c.column(place) == column)
-        target.add(row, place, shared.factors[product.segment[0]] * p.b.values[product.entry[0]]);
+      const Index column = p.b.column(product.entry[0]);
+      const Sum term = shared.factors[product.segment[0]] * p.b.values[product.entry[0]];
+      if constexpr (Target::takes_partial_sums) {
+        const auto key = static_cast<Key>(column);
+        const unsigned slot = slot_of(key, table_bits);
+        const Key held = exchange_in_scratch_if<Exec>(shared.columns + slot, empty, key);
+        if (held == empty || held == key) {
+          add_in_scratch<Exec>(shared.sums + slot, term);
+          continue;
+        }
+      }
+      add_to_row(row, column, term);
     }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_to_row(std::int64_t row, Index column, Sum term) const {
+    const std::int64_t end = p.c.offsets[row + 1];
+    const std::int64_t place =
+        first_where(p.c.offsets[row], end, [&](std::int64_t k) { return p.c.column(k) >= column; });
+    if (place < end && p.c.column(place) == column) target.add(row, place, term);
   }
 };
 
@@ -111,13 +152,12 @@ struct PlaceHubSums {
   using value_type = std::int64_t;
 
   SampledProduct<Sum, Index> p;
-  std::int64_t hub_length;
+  HubLengths lengths;
   std::int64_t* first_sums;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t& before, bool is_final) const {
     if (is_final) first_sums[row] = before;
-    if (row < p.c.rows && is_hub(p, row, hub_length))
-      before += p.c.offsets[row + 1] - p.c.offsets[row];
+    if (row < p.c.rows && lengths.is_hub(p, row)) before += p.c.offsets[row + 1] - p.c.offsets[row];
   }
 };
 
@@ -131,19 +171,37 @@ struct StoreHubSums {
   }
 };
 
-template <class Exec, class Sum, class Index, int hub_length>
+template <class Exec, class Sum, class Index>
 class HubValues {
+  static constexpr int width = Lanes<Exec>::width;
+  static constexpr int hub_length = gpu_tuning::tiles_of_a_hub * gpu_tuning::tile_per_lane * width;
+  static_assert(hub_length >= gpu_tuning::groups_on_a_chunk * width &&
+                gpu_tuning::shortest_hub_per_lane >= gpu_tuning::lone_chunk_per_lane);
+
  public:
-  /// Allocates all that `add` needs. `longest` is the length of A's longest row.
-  HubValues(const Exec& exec, const SampledProduct<Sum, Index>& p, std::int64_t longest,
+  /// Allocates all that `add` needs.
+  HubValues(const Exec& exec, const SampledProduct<Sum, Index>& p, const ProductRows& rows,
             bool reproducible)
-      : p_(p), longest_(longest), may_have_hubs_(min(longest, p.c.nnz) > hub_length) {
+      : p_(p),
+        longest_(rows.longest),
+        meets_short_rows_(rows.longest_met > 0 && rows.longest_met <= max(width, 4)),
+        lengths_(meets_short_rows_ && !reproducible
+                     ? HubLengths{gpu_tuning::shortest_hub_per_lane * width, 0}
+                     : HubLengths{hub_length, hub_length}),
+        may_have_hubs_(longest_ > lengths_.of_a && p.c.nnz > lengths_.of_c) {
     if (!may_have_hubs_ || !reproducible) return;
     first_sums_ = allocate<std::int64_t>("spalier::spgemm::hub_rows", exec, p.c.rows + 1);
     count_ = scan("spalier::spgemm::place_hubs", exec, p.c.rows + 1,
-                  PlaceHubSums<Sum, Index>{p, hub_length, first_sums_.data()});
+                  PlaceHubSums<Sum, Index>{p, lengths_, first_sums_.data()});
     sums_ = allocate_zeros<ExactSum>("spalier::spgemm::hub_sums", exec, count_ * parts_in<Sum>);
     may_have_hubs_ = count_ > 0;
+  }
+
+  HubLengths lengths() const { return lengths_; }
+
+  /// No row of A that is left to the tiles is longer than this.
+  std::int64_t longest_other() const {
+    return lengths_.of_c == 0 ? min<std::int64_t>(longest_, lengths_.of_a) : longest_;
   }
 
   /// Adds the hubs' products to C.
@@ -164,15 +222,16 @@ class HubValues {
  private:
   template <class Target>
   void sum_into(const Exec& exec, const Target& target) const {
-    using Kernel = SumHubs<Exec, Sum, Index, Target>;
-    static_assert(hub_length >= Kernel::chunk);
-    for_each_group("spalier::spgemm::sum_hubs", exec,
-                   divide_up(p_.a.nnz, Kernel::chunk) * Kernel::sharers,
-                   Kernel{{}, p_, hub_length, target});
+    const int sharers = meets_short_rows_ ? 1 : gpu_tuning::groups_on_a_chunk;
+    const int chunk = (meets_short_rows_ ? gpu_tuning::lone_chunk_per_lane : sharers) * width;
+    for_each_group("spalier::spgemm::sum_hubs", exec, divide_up(p_.a.nnz, chunk) * sharers,
+                   SumHubs<Exec, Sum, Index, Target>{{}, p_, lengths_, chunk, sharers, target});
   }
 
   SampledProduct<Sum, Index> p_;
   std::int64_t longest_;
+  bool meets_short_rows_;
+  HubLengths lengths_;
   bool may_have_hubs_;
   std::int64_t count_ = 0;
   Array<std::int64_t> first_sums_;

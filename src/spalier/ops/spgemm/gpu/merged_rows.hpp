@@ -1,6 +1,8 @@
-// The pattern of tiny rows, with a thread for each. It holds the next column of each row of B in a
-// register, and takes the least of them in turn: no table, no sort, and no lane idles as it would
-// in a group of its own. The columns pass through scratch, so that they are written in runs.
+// The pattern of short rows, with a *crew* of one or a few lanes for each. A lane holds the next
+// column of some rows of B in registers, and the crew takes the least of them in turn: no table, no
+// sort, and no lane idles as it would in a group of its own. A step costs the same however many
+// rows have that column, so merging gains most where many do, as in multigrid. The columns pass
+// through scratch, so that they are written in runs.
 #pragma once
 
 #include <spalier/ops/spgemm/gpu/row_pass.hpp>
@@ -8,35 +10,40 @@
 namespace spalier::detail::spgemm {
 
 template <class Exec, class Index>
-struct MergeTinyRows : GroupKernel {
+struct MergeRows : GroupKernel {
   using L = Lanes<Exec>;
   static constexpr int ways = gpu_tuning::merged_rows;
   static constexpr int staged = gpu_tuning::staged_columns;
 
-  /// The odd length keeps the lanes in different banks.
-  using Stage = Index[L::width][staged + 1];
+  using Stage = Index[L::width * (staged + 1)];
   static constexpr int scratch_bytes = sizeof(Stage);
   static constexpr int resident_groups = sizeof(Index) == 4 ? 32 : 24;
 
   RowPass<Index> pass;
   RowList<Index> larger;
+  int lanes_log2;  ///< of a crew
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
-    const std::int64_t row = group * L::width + L::id();
+    const std::int64_t row = (group * L::width + L::id()) >> lanes_log2;
     const bool exists = row < pass.a.rows;
     Heads heads;
-    const bool is_tiny = open(row, exists, heads);
+    const bool is_short = open(row, exists, heads);
     if (pass.writes) {
-      write(heads, is_tiny ? pass.offsets[row] : 0, *static_cast<Stage*>(scratch));
+      write(heads, is_short ? pass.offsets[row] : 0, *static_cast<Stage*>(scratch));
       return;
     }
-    larger.template add_if<Exec>(exists && !is_tiny, row);
+    larger.template add_if<Exec>(exists && !is_short && place_in_crew() == 0, row);
     Index count = 0;
-    while (heads.take() != Heads::none) ++count;
-    if (is_tiny) pass.counts[row] = count;
+    for (bool has_more = true; L::ballot(has_more) != 0; count += has_more ? 1 : 0)
+      has_more = heads.take(1 << lanes_log2) != Heads::none;
+    if (is_short && place_in_crew() == 0) pass.counts[row] = count;
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION int place_in_crew() const {
+    return L::id() & ((1 << lanes_log2) - 1);
+  }
+
   struct Heads {
     using Key = std::make_unsigned_t<Index>;
     static constexpr Key none = ~Key{0};
@@ -50,10 +57,13 @@ struct MergeTinyRows : GroupKernel {
       --left[way];
     }
 
-    KOKKOS_FORCEINLINE_FUNCTION Key take() {
+    KOKKOS_FORCEINLINE_FUNCTION Key take(int lanes) {
       Key least = none;
       SPALIER_UNROLL
       for (int way = 0; way < ways; ++way) least = min(least, keys[way]);
+      SPALIER_NO_UNROLL
+      for (int step = lanes / 2; step > 0; step /= 2)
+        least = min(least, L::shuffle(least, L::id() ^ step));
       SPALIER_UNROLL
       for (int way = 0; way < ways; ++way) {
         if (keys[way] == least) advance(way);
@@ -62,20 +72,23 @@ struct MergeTinyRows : GroupKernel {
     }
   };
 
-  /// Starts the merge of a row, and returns whether it is tiny. If not, the heads are empty.
+  /// Starts the merge of a row, and returns whether it is short. If not, the heads are empty.
   KOKKOS_FORCEINLINE_FUNCTION bool open(std::int64_t row, bool exists, Heads& heads) const {
-    constexpr int most = gpu_tuning::merged_products;
+    const int most = gpu_tuning::merged_products << lanes_log2;
     const std::int64_t first = exists ? pass.a.offsets[row] : 0;
-    const std::int64_t length = exists ? pass.a.offsets[row + 1] - first : ways + 1;
-    int products = length <= ways ? 0 : most + 1;
+    const std::int64_t length = exists ? pass.a.offsets[row + 1] - first : 0;
+    const bool fits = exists && length <= ways << lanes_log2;
+    int products = fits ? 0 : most + 1;
     SPALIER_UNROLL
     for (int way = 0; way < ways; ++way) {
+      const int entry = (way << lanes_log2) + place_in_crew();
       Segment<Index> segment;
-      if (way < length && length <= ways) segment = segment.met_by(first + way, pass.a, pass.b);
+      if (fits && entry < length) segment = segment.met_by(first + entry, pass.a, pass.b);
       heads.ends[way] = pass.b.indices + segment.begin + segment.length;
       heads.left[way] = static_cast<int>(min<Index>(segment.length, most + 1));
       products += heads.left[way];
     }
+    products = L::sum(products, 1 << lanes_log2);
     SPALIER_UNROLL
     for (int way = 0; way < ways; ++way) {
       if (products > most) heads.left[way] = 0;
@@ -85,25 +98,46 @@ struct MergeTinyRows : GroupKernel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void write(Heads& heads, std::int64_t place, Stage& stage) const {
-    for (bool has_more = true; has_more; place += staged) {
+    const int room = staged << lanes_log2;
+    // The odd length keeps the crews in different banks.
+    const auto staged_by = [&](int crew) { return stage + crew * (room + 1); };
+    Index* const own = staged_by(L::id() >> lanes_log2);
+    for (int steps = room; steps == room; place += room) {
       int count = 0;
-      for (; count < staged; ++count) {
-        const typename Heads::Key key = heads.take();
-        if (key == Heads::none) break;
-        stage[L::id()][count] = pass.rebased(static_cast<Index>(key));
+      for (steps = 0; steps < room; ++steps) {
+        const typename Heads::Key key = heads.take(1 << lanes_log2);
+        if (L::ballot(key != Heads::none) == 0) break;
+        if (place_in_crew() == 0) own[steps] = static_cast<Index>(key);
+        count += key != Heads::none ? 1 : 0;
       }
-      if (L::ballot(count > 0) == 0) return;
+      if (steps == 0) return;
       L::barrier();
-      for (int item = L::id(); item < staged * L::width; item += L::width) {
-        const int owner = item / staged;
-        const std::int64_t to = L::shuffle(place, owner) + item % staged;
-        if (item % staged < L::shuffle(count, owner))
-          pass.indices[to] = stage[owner][item % staged];
+      const int run_log2 = highest_bit(static_cast<std::uint32_t>(2 * steps - 1));
+      for (int done = 0; done < L::width >> lanes_log2 << run_log2; done += L::width) {
+        const int crew = (done + L::id()) >> run_log2;
+        const int k = (done + L::id()) & ((1 << run_log2) - 1);
+        const std::int64_t to = L::shuffle(place, crew << lanes_log2) + k;
+        if (k < L::shuffle(count, crew << lanes_log2) && crew << lanes_log2 < L::width)
+          pass.indices[to] = pass.rebased(staged_by(crew)[k]);
       }
       L::barrier();
-      has_more = L::ballot(count == staged) != 0;
     }
   }
 };
+
+/// The lanes of a crew that suit most rows of a product, as a power of two.
+template <class Exec, class Index>
+int merging_lanes_log2(const FactorPatterns<Index>& factors, std::int64_t longest) {
+  namespace tuning = gpu_tuning;
+  const auto& [a, b] = factors;
+  const std::int64_t ways =
+      min(longest, divide_up(a.nnz * tuning::merged_spare_percent, 100 * a.rows));
+  const int most = min(+Lanes<Exec>::width, is_tall(b) ? tuning::most_merging_lanes_if_tall
+                                                       : tuning::most_merging_lanes);
+  int log2 = 0;
+  while (tuning::merged_rows << log2 < ways && 1 << log2 < most) ++log2;
+  const bool takes_most_rows = a.nnz <= tuning::merged_rows * a.rows << log2;
+  return takes_most_rows && b.nnz <= tuning::longest_merged_average * b.rows ? log2 : 0;
+}
 
 }  // namespace spalier::detail::spgemm

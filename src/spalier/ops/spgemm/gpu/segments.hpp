@@ -9,6 +9,19 @@
 
 namespace spalier::detail::spgemm {
 
+/// Whether the rows of B have few columns among them, as those of a prolongator do.
+template <class Index>
+bool is_tall(const CsrPattern<Index>& b) {
+  return b.rows / gpu_tuning::tall_ratio >= b.cols;
+}
+
+/// Where a column's search begins in a hash table of 2^bits slots.
+template <class Key>
+KOKKOS_FORCEINLINE_FUNCTION unsigned slot_of(Key key, int bits) {
+  constexpr auto golden = static_cast<Key>(0x9E3779B97F4A7C15ULL >> (64 - 8 * sizeof(Key)));
+  return static_cast<unsigned>(key * golden >> (8 * sizeof(Key) - bits));
+}
+
 template <class Index>
 struct Segment {
   std::int64_t begin = 0;

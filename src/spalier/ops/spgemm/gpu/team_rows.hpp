@@ -1,8 +1,8 @@
 // The pattern of large rows, with a team for each. The team sweeps the row's columns in *windows*,
 // and skips the stretches between them that have no product. A window is a bitmap in scratch; or,
 // where that would stay nearly empty, a wider stretch whose few products are sorted there. So no
-// row needs any memory but that scratch. Each window reads the whole row of A, so a long one that
-// would need many is handed on.
+// row needs any memory but that scratch. Each window reads the whole row of A, so a long one is
+// handed on: to many groups if B is narrow, and else to the sort if it would need many windows.
 #pragma once
 
 #include <spalier/ops/spgemm/gpu/column_list.hpp>
@@ -41,6 +41,8 @@ struct CollectTeamRows : GroupKernel {
   RowPass<Index> pass;
   Index* rows;  ///< a row that has been handed on becomes -1
   RowList<Index> larger;
+  RowList<Index> longer;  ///< gets the rows of A with `shortest_shared` entries or more
+  std::int64_t shortest_shared;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
     const Member me(group, scratch);
@@ -51,8 +53,9 @@ struct CollectTeamRows : GroupKernel {
       if (me.thread == 0) pass.counts[row] = segment_in(window, window.first).length;
       return;
     }
-    if (!pass.writes && needs_many_windows(me, window)) {
-      larger.template add_if<Exec>(me.thread == 0, row);
+    const bool is_shared = window.last - window.first >= shortest_shared;
+    if (!pass.writes && (is_shared || needs_many_windows(me, window))) {
+      (is_shared ? longer : larger).template add_if<Exec>(me.thread == 0, row);
       if (me.thread == 0) rows[me.team] = -1;
       return;
     }

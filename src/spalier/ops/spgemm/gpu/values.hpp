@@ -1,4 +1,4 @@
-// The values of a product on a known pattern.
+// The values of a product on a known pattern, unless its rows suit crews (crew_values.hpp).
 //
 // A lane group takes a *tile* of consecutive entries of C, whatever the rows: many short ones, or a
 // window of a long one. So no row is too large, the work is spread evenly over C, and C is read and
@@ -17,6 +17,7 @@
 // of that row's columns instead.
 #pragma once
 
+#include <spalier/ops/spgemm/gpu/crew_values.hpp>
 #include <spalier/ops/spgemm/gpu/hub_values.hpp>
 #include <spalier/portable/atomics.hpp>
 #include <spalier/portable/launch.hpp>
@@ -53,7 +54,7 @@ struct SumTiles : GroupKernel {
   int tile;
   Divisor slices;
   std::int64_t slice_entries;
-  std::int64_t hub_length;
+  HubLengths hubs;
   bool is_reproducible;
 
   KOKKOS_FUNCTION void operator()(std::int64_t group, void* scratch) const {
@@ -101,7 +102,7 @@ struct SumTiles : GroupKernel {
     const std::int64_t a_begin = p.a.offsets[row] + skipped;
     const std::int64_t in_slice =
         max<std::int64_t>(0, min(p.a.offsets[next] - a_begin, slice_entries));
-    const bool is_mine = max(begin, 0) < min(end, count) && !is_hub(p, row, hub_length);
+    const bool is_mine = max(begin, 0) < min(end, count) && !hubs.is_hub(p, row);
     const std::int64_t length = is_mine ? in_slice : 0;
     const std::int64_t through = L::running_sum(length);
     const std::int64_t shift = a_begin - (through - length);
@@ -230,11 +231,14 @@ struct ScaleSums {
   }
 };
 
-/// Computes the values of `p`. `longest` is the length of A's longest row.
+/// Computes the values of `p`.
 template <class Exec, class Sum, class Index>
 void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
-                         std::int64_t longest, bool reproducible) {
+                         const ProductRows& rows, bool reproducible) {
   namespace tuning = gpu_tuning;
+  if (!p.is_mask && sum_by_crews(exec, p, rows)) return;
+  const HubValues<Exec, Sum, Index> hubs(exec, p, rows, reproducible);
+  const std::int64_t longest = hubs.longest_other();
   using Kernel = SumTiles<Exec, Sum, Index, false>;
   const int tile = static_cast<int>(
       min<std::int64_t>(Kernel::largest_tile,
@@ -244,15 +248,17 @@ void gpu_sampled_product(const Exec& exec, const SampledProduct<Sum, Index>& p,
       max<std::int64_t>(tuning::smallest_slice, p.c.nnz / tuning::result_entries_per_slice_entry);
   const std::int64_t most = reproducible ? 1 : tuning::most_sliced_groups / tiles;
   const int slices = static_cast<int>(max<std::int64_t>(1, min(longest / slice_entries, most)));
-  constexpr int hub_length = tuning::tiles_of_a_hub * Kernel::largest_tile;
-  const HubValues<Exec, Sum, Index, hub_length> hubs(exec, p, longest, reproducible);
   if (slices > 1)
     for_each("spalier::spgemm::scale", exec, p.c.nnz, ScaleSums<Sum>{p.beta, p.values});
   const auto sum_tiles = [&](auto is_mask) {
-    for_each_group(
-        "spalier::spgemm::sum_tiles", exec, tiles * slices,
-        SumTiles<Exec, Sum, Index, decltype(is_mask)::value>{
-            {}, p, tile, Divisor(slices), divide_up(longest, slices), hub_length, reproducible});
+    for_each_group("spalier::spgemm::sum_tiles", exec, tiles * slices,
+                   SumTiles<Exec, Sum, Index, decltype(is_mask)::value>{{},
+                                                                        p,
+                                                                        tile,
+                                                                        Divisor(slices),
+                                                                        divide_up(longest, slices),
+                                                                        hubs.lengths(),
+                                                                        reproducible});
   };
   p.is_mask ? sum_tiles(std::true_type()) : sum_tiles(std::false_type());
   hubs.add(exec);
