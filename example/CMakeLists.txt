@@ -7,7 +7,7 @@ function(spalier_example name)
   add_dependencies(spalier-examples ${name})
 endfunction()
 
-foreach(example conjugate_gradient first_program galerkin_product getting_started graph_attention ilu_bicgstab triangle_count)
+foreach(example conjugate_gradient first_program getting_started graph_attention ilu_bicgstab multigrid triangle_count)
   spalier_example(${example})
 endforeach()
 

@@ -1,6 +1,5 @@
 // Times Ifpack2's Chebyshev, symmetric Gauss-Seidel and RILUK against Spalier's, on one rank.
-#include "driver/suite.hpp"
-#include "example/distributed.hpp"
+#include "trilinos_speed.hpp"
 
 #include <spalier/smooth.hpp>
 
@@ -8,35 +7,8 @@
 #include <Ifpack2_RILUK.hpp>
 #include <Ifpack2_Relaxation.hpp>
 
-#include <algorithm>
-#include <cmath>
-#include <cstdio>
-#include <functional>
-
 namespace spalier::bench {
 namespace {
-
-constexpr const char* ifpack2_usage =
-    "Usage: spalier-ifpack2-speed MATRICES MESHES MATRIX...\n"
-    "MATRICES and MESHES are the folders of spalier-bench's --matrices and --meshes, and\n"
-    "MATRIX is as for spalier-bench --shrink --values=file. It prints Ifpack2's time, and\n"
-    "Spalier's speed-up.\n";
-
-using Exec = Kokkos::DefaultHostExecutionSpace;
-using HostMatrix = CsrMatrix<double, int, int, Kokkos::HostSpace>;
-
-/// Prints two cells, and returns the median speed-up of paired repeats.
-double race_pairs(int repeats, const std::function<void()>& peer,
-                  const std::function<void()>& own) {
-  std::vector<std::pair<double, double>> samples;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
-    const double seconds = seconds_of(peer);
-    samples.emplace_back(seconds / seconds_of(own), seconds);
-  }
-  std::sort(samples.begin(), samples.end());
-  std::printf(" %.2f | %.2f |", 1e3 * samples[repeats / 2].second, samples[repeats / 2].first);
-  return samples[repeats / 2].first;
-}
 
 template <class Peer>
 Teuchos::RCP<Peer> computed(const Teuchos::RCP<const Tpetra::RowMatrix<>>& a,
@@ -80,17 +52,10 @@ double race_smoothers(const Teuchos::RCP<Tpetra::CrsMatrix<>>& a,
       11, [&] { peer->apply(b, x); }, own);
 }
 
-/// Prints a matrix's cells, and returns its speed-ups.
 std::vector<double> race_on(const Pattern& pattern) {
-  using Integers = Kokkos::View<const int*, Kokkos::HostSpace>;
   if (pattern.values.empty() || pattern.is_complex)
     throw std::runtime_error("the matrix has no real values of its own");
-  const Kokkos::View<double*, Kokkos::HostSpace> values("values", pattern.nnz());
-  std::transform(pattern.values.begin(), pattern.values.end(), values.data(),
-                 [](auto value) { return value.real(); });
-  const HostMatrix local(pattern.rows, pattern.cols,
-                         Integers(pattern.offsets.data(), pattern.offsets.size()),
-                         Integers(pattern.indices.data(), pattern.indices.size()), values);
+  const HostMatrix local = on_host(pattern);
   const auto a = distribute(local);
   const auto polynomial = prepare(Exec(), local, Chebyshev{3});
   const auto sweeps = prepare(Exec(), local, GaussSeidel{});
@@ -116,50 +81,17 @@ std::vector<double> race_on(const Pattern& pattern) {
   return speed_ups;
 }
 
-void print_smoothers(const std::vector<std::string>& words) {
-  SuiteSettings suite{words[0], /*shrink=*/true};
-  suite.keeps_values = true;
-  suite.mesh_dir = words[1];
-  std::vector<Problem> problems;
-  for (std::size_t k = 2; k < words.size(); ++k) {
-    for (const Problem& problem : problems_named(words[k], suite)) problems.push_back(problem);
-  }
-  const std::vector<const char*> races{"Chebyshev",           "Gauss-Seidel",
-                                       "Chebyshev from zero", "Gauss-Seidel from zero",
-                                       "RILUK's set-up",      "RILUK"};
-  std::string rule = "| --- |";
-  std::printf("| Matrix |");
-  for (const char* name : races) {
-    std::printf(" %s, ms | speed-up |", name);
-    rule += " --: | --: |";
-  }
-  std::printf("\n%s\n", rule.c_str());
-  std::vector<double> logs(races.size());
-  for (const Problem& problem : problems) {
-    std::printf("| %s |", problem.name.c_str());
-    const std::vector<double> speed_ups = race_on(problem.make());
-    for (std::size_t k = 0; k < logs.size(); ++k)
-      logs[k] += std::log(speed_ups[k]) / static_cast<double>(problems.size());
-    std::puts("");
-  }
-  std::printf("| Geometric mean |");
-  for (const double mean : logs) std::printf(" | %.2f |", std::exp(mean));
-  std::puts("");
-}
-
 }  // namespace
 }  // namespace spalier::bench
 
 int main(int argc, char** argv) {
-  const Tpetra::ScopeGuard tpetra(&argc, &argv);
-  if (argc < 4 || Tpetra::getDefaultComm()->getSize() > 1) {
-    std::fputs(spalier::bench::ifpack2_usage, stderr);
-    return 2;
-  }
-  try {
-    spalier::bench::print_smoothers({argv + 1, argv + argc});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "spalier-ifpack2-speed: %s\n", error.what());
-    return 1;
-  }
+  using namespace spalier::bench;
+  return RaceTable{
+      "spalier-ifpack2-speed",
+      "The matrices keep their values. It prints Ifpack2's time, and Spalier's speed-up.",
+      {"", /*shrink=*/true, /*squared=*/false, /*keeps_values=*/true},
+      {"Chebyshev", "Gauss-Seidel", "Chebyshev from zero", "Gauss-Seidel from zero",
+       "RILUK's set-up", "RILUK"},
+      race_on}
+      .run(argc, argv);
 }

@@ -12,23 +12,6 @@ auto copy_of(const View& view) {
   return copy;
 }
 
-CsrMatrix<double> transpose(cusparseHandle_t handle, const CsrMatrix<double>& a) {
-  const auto offsets = new_array<int>(a.cols() + 1);
-  const auto indices = new_array<int>(a.nnz());
-  const auto values = new_array<double>(a.nnz());
-  const auto call = [&](auto function, auto last) {
-    check(function(handle, static_cast<int>(a.rows()), static_cast<int>(a.cols()),
-                   static_cast<int>(a.nnz()), a.values().data(), a.offsets().data(),
-                   a.indices().data(), values.data(), offsets.data(), indices.data(), CUDA_R_64F,
-                   CUSPARSE_ACTION_NUMERIC, from_zero, CUSPARSE_CSR2CSC_ALG1, last));
-  };
-  std::size_t bytes = 0;
-  call(cusparseCsr2cscEx2_bufferSize, &bytes);
-  const auto buffer = new_buffer(bytes);
-  call(cusparseCsr2cscEx2, buffer.data());
-  return {a.cols(), a.rows(), offsets, indices, values};
-}
-
 struct Count {
   int* numbers;
 

@@ -62,7 +62,8 @@ std::array<Pattern, 6> graphs_from(Pattern finest) {
 
 }  // namespace
 
-std::vector<Problem> hierarchy_of(const Problem& fine, int unknowns, int vectors) {
+std::vector<Problem> hierarchy_of(const Problem& fine, int unknowns, int vectors,
+                                  bool for_products) {
   const auto graphs = std::async(std::launch::deferred, [make = fine.make, unknowns] {
                         return graphs_from(graph_of_nodes(make(), unknowns));
                       }).share();
@@ -72,8 +73,14 @@ std::vector<Problem> hierarchy_of(const Problem& fine, int unknowns, int vectors
     const int finer = k < 3 ? unknowns : vectors;
     const int height = letter == 'R' ? vectors : finer;
     const int width = letter == 'P' ? vectors : finer;
-    problems.push_back({fine.name + '-' + letter + std::to_string(k / 3), "hierarchy",
-                        [=] { return with_blocks(graphs.get()[k], height, width); }});
+    if (for_products && letter != 'A') continue;
+    problems.push_back({fine.name + '-' + letter + std::to_string(k / 3), "hierarchy", [=] {
+                          Pattern a = with_blocks(graphs.get()[k], height, width);
+                          if (for_products)
+                            a.prolongator = std::make_shared<Pattern>(
+                                with_blocks(graphs.get()[k + 1], finer, vectors));
+                          return a;
+                        }});
   }
   return problems;
 }

@@ -167,9 +167,11 @@ std::vector<Problem> problem_set(const SuiteSettings& settings) {
 
 std::vector<Problem> hierarchy_set(const SuiteSettings& settings) {
   const std::vector<Problem> meshes = meshes_named("hierarchy", {"valve", "valve3"}, settings);
-  std::vector<Problem> problems = hierarchy_of(generated("7pt", settings.shrink ? 144 : 160), 1, 1);
+  std::vector<Problem> problems =
+      hierarchy_of(generated("7pt", settings.shrink ? 144 : 160), 1, 1, settings.squared);
   // Elasticity has six rigid motions.
-  for (const auto& levels : {hierarchy_of(meshes[0], 1, 1), hierarchy_of(meshes[1], 3, 6)})
+  for (const auto& levels : {hierarchy_of(meshes[0], 1, 1, settings.squared),
+                             hierarchy_of(meshes[1], 3, 6, settings.squared)})
     problems.insert(problems.end(), levels.begin(), levels.end());
   return problems;
 }

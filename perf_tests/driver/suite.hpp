@@ -4,6 +4,7 @@
 #include <complex>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Pattern {
   std::vector<int> indices = {};
   bool is_complex = false;                        ///< whether it came from a file of complex values
   std::vector<std::complex<double>> values = {};  ///< its own, with --values=file; else empty
+  std::shared_ptr<const Pattern> prolongator = {};  ///< of a level of the set hierarchy, for SpGEMM
 
   std::int64_t nnz() const { return static_cast<std::int64_t>(indices.size()); }
 };

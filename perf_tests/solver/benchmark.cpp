@@ -16,20 +16,24 @@ Option method_option() {
   return {"--method",
           "NAME,...",
           "The preconditioners. Jacobi and Gauss-Seidel make one sweep, and Chebyshev has degree "
-          "3. \"all\" takes ic for CG, and ilu for BiCGStab.",
+          "3. multigrid is smoothed aggregation, for CG in double with 32-bit indices. \"all\" "
+          "takes ic "
+          "and multigrid for CG, and ilu for BiCGStab.",
           "all",
           {"jacobi", "chebyshev", "gauss-seidel", "colored-gauss-seidel", "ilu", "colored-ilu",
-           "ic", "colored-ic"}};
+           "ic", "colored-ic", "multigrid"}};
 }
 
-std::vector<Method> methods_of(const Arguments& arguments, bool is_cg) {
+std::vector<Method> methods_of(const Arguments& arguments, bool is_cg, bool has_multigrid) {
   const std::string asked = arguments.line.value_of("--method");
   std::vector<Method> methods;
   for (const std::string& name : asked == "all" ? method_option().choices : items_of(asked)) {
     const std::string prefix = "colored-";
     const bool colored = name.rfind(prefix, 0) == 0;
     const std::string kind = name.substr(colored ? prefix.size() : 0);
-    if (asked == "all" && kind == (is_cg ? "ilu" : "ic")) continue;
+    if (asked == "all" &&
+        (kind == (is_cg ? "ilu" : "ic") || (kind == "multigrid" && !has_multigrid)))
+      continue;
     methods.push_back({name, kind == "ilu" || kind == "ic"
                                  ? factor_recipe(arguments, kind == "ic", colored)
                                  : smoother_named(name, kind == "chebyshev" ? 3 : 1)});
@@ -120,10 +124,21 @@ Result benchmark_solver(const Trial& trial) {
 
   // One race for each method, so that only its contenders take memory.
   Result result = trial.describe(sizeof(Value));
-  for (const Method& method : methods_of(arguments, is_cg)) {
+  const bool has_multigrid = is_cg && suits_cg && std::is_same_v<Value, double> &&
+                             arguments.index_bytes == 4 && arguments.block == 0;
+  for (const Method& method : methods_of(arguments, is_cg, has_multigrid)) {
     std::vector<Contender> contenders;
-    if (arguments.wants("native")) add_spalier(system, method, arguments, contenders);
-    if constexpr (has_peers<Value>) add_solvers_of_peers(system, a, method, arguments, contenders);
+    if (method.name != "multigrid") {
+      if (arguments.wants("native")) add_spalier(system, method, arguments, contenders);
+      if constexpr (has_peers<Value>)
+        add_solvers_of_peers(system, a, method, arguments, contenders);
+    } else if (!has_multigrid) {
+      trial.refuse(
+          "multigrid needs CG on a symmetric matrix, in double, with 32-bit indices and without "
+          "--block");
+    } else if constexpr (std::is_same_v<Value, double>) {
+      add_multigrid(system, arguments, contenders);
+    }
     for (const Measurement& m : race(arguments.repeats, contenders))
       result.measurements.push_back(m);
   }
@@ -151,7 +166,9 @@ Operation solver_operation() {
        "The residual to reach, relative to b. By default it is 1e-8, or 1e-4 in single precision."},
       {"--iterations", "N", "The most iterations of a solve.", "2000"},
       values,
-      {"--narrow", "", "Also solve with each preconditioner stored in float."}};
+      {"--narrow", "",
+       "Also solve with each preconditioner stored in float. Multigrid is then also told of the "
+       "symmetry."}};
   for (const Option& option : factor_options()) operation.options.push_back(option);
   operation.repeats = 3;
   operation.takes_repeated_matrices = false;

@@ -37,4 +37,10 @@ void add_solvers_of_peers(const System<double>& system, const Pattern& on_host,
                           const Method& method, const Arguments& arguments,
                           std::vector<Contender>& contenders);
 
+/// Adds CG with smoothed aggregation, by Spalier and by cuSPARSE, to an empty list.
+void add_multigrid(const System<double>& system, const Arguments& arguments,
+                   std::vector<Contender>& contenders);
+/// Is defined only if cuSPARSE was found.
+void add_cusparse_multigrid(const System<double>& system, std::vector<Contender>& contenders);
+
 }  // namespace spalier::bench

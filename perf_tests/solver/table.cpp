@@ -4,6 +4,16 @@
 
 namespace spalier::bench {
 
+namespace {
+
+/// The mode without what says how the method is stored.
+std::string method_of(const Measurement& m) {
+  const bool has_prefix = m.mode.rfind("narrow-", 0) == 0 || m.mode.rfind("csr-", 0) == 0;
+  return has_prefix ? m.mode.substr(m.mode.find('-') + 1) : m.mode;
+}
+
+}  // namespace
+
 std::string solver_table(const Result& result) {
   const Columns columns{{37, 11, 9, 11, 11, 7, 11, 9, 8}};
   std::string table = title_of(result) + "; " + result.note + '\n' +
@@ -17,7 +27,7 @@ std::string solver_table(const Result& result) {
     }
     const Measurement* const peer =
         least_of(result, &Measurement::total_seconds, [&](const Measurement& other) {
-          return other.is_peer() && (other.mode == m.mode || "narrow-" + other.mode == m.mode);
+          return other.is_peer() && method_of(other) == method_of(m);
         });
     table += columns.row(
         name, {std::to_string(m.convergence.iterations), scientific(m.convergence.residual),

@@ -1,3 +1,5 @@
+include_guard()
+
 spalier_bench_types(double)
 spalier_bench_sources(benchmark.cpp sum.cpp)
 spalier_bench_peers(cusparse mkl)

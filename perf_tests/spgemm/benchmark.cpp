@@ -20,7 +20,7 @@ Factors<Value> factors_of(const Trial& trial) {
   Factors<Value> factors{to_device(a, values)};
   if (trial.one.op == "galerkin") {
     trial.need_square();
-    const Pattern p = smoothed_aggregation(a);
+    const Pattern p = a.prolongator ? *a.prolongator : smoothed_aggregation(a);
     values = random_values<Value>(p.nnz());
     factors.push_back(to_device(p, values));
     const Pattern r = transpose_with(p, values);

@@ -2,7 +2,6 @@
 // buffers are made once, even for the plain product, so that a timed call is cusparseSpMV alone.
 #include "driver/libraries/cusparse.hpp"
 #include "spmv/operands.hpp"
-#include "spmv/sliced_ell.hpp"
 
 namespace spalier::bench {
 namespace {
@@ -42,10 +41,7 @@ std::vector<Way> ways_for(const CooMatrix<Value>& a, const Product<Value>& /*pro
 template <class Value>
 Way sliced_way(const CsrMatrix<Value>& a, const SlicedEll<Value>& sliced) {
   const auto describe = [a, sliced] {
-    const SparseDescriptor matrix = describe_with(
-        cusparseCreateSlicedEll, a.rows(), a.cols(), a.nnz(), detail::extent_of(sliced.values),
-        sliced.height, sliced.offsets.data(), sliced.indices.data(), sliced.values.data(), int32,
-        int32, from_zero, cuda_type<Value>);
+    const SparseDescriptor matrix = describe_sparse(a, sliced);
     using Owner = std::pair<SparseDescriptor, SlicedEll<Value>>;
     return SparseDescriptor(std::make_shared<Owner>(matrix, sliced), matrix.get());
   };

@@ -76,6 +76,8 @@ spalier_bench_test(solver_blocks 0 " ilu, native +1 " solve perf_tests/tests/exc
 spalier_bench_test(factor_bad_fill 2 "--fill: .-1. is not a whole number" factor 7pt-4 --fill=-1)
 spalier_bench_test(solver_cg 0 "CG to 1.0e-08.*jacobi, native +3[0-9] .*narrow-chebyshev, native.* ic, native +1[0-9] .*colored-ic, native.*fastest method" solve
                    7pt-8 --narrow ${quickly})
+spalier_bench_test(solver_multigrid 0 "multigrid, native +[7-9] .*narrow-multigrid, native +[7-9] " solve 7pt-16 --method=multigrid --narrow ${quickly})
+spalier_bench_test(solver_multigrid_unsymmetric 1 "multigrid needs CG on a symmetric matrix" solve example/convection.mtx --method=multigrid ${quickly})
 spalier_bench_test(solver_bicgstab 0 "BiCGStab to 1.0e-10.* ilu, native +1 " solve example/convection.mtx --fill=9 --tolerance=1e-10 ${quickly})
 spalier_bench_test(solver_limit 0 "jacobi, native left out: the residual is still .* after 3 iterations" solve 7pt-8 --method=jacobi
                    --iterations=3 ${quickly})

@@ -1,9 +1,9 @@
 // The parts of spalier-bench that no run on a CPU can be made to reach: sliced ELL, the check
 // of a wrong solve, and what a table says of sliced ELL and of noise.
+#include "driver/libraries/sliced_ell.hpp"
 #include "driver/operands.hpp"
 #include "driver/result.hpp"
 #include "solve/residual.hpp"
-#include "spmv/sliced_ell.hpp"
 
 #include <gtest/gtest.h>
 

@@ -74,6 +74,14 @@ class Report(unittest.TestCase):
         self.assertIn("| a | 1000 | 3.00 | 2.00 |", text)
         self.assertIn("| a | CG | ic | 12 | 2.0e-09 | 1.00 | 3.00 | 2.50 |\n| a | CG | jacobi | no solution | - | - | - | - |", text)
 
+    def test_compares_each_part_of_multigrid_with_the_better_of_the_peers_formats(self) -> None:
+        solves = {"native.multigrid.iterations": 9, "native.multigrid.residual": 2e-9, "is_cg": 1}
+        for name, (set_up, seconds) in {"native.multigrid": (1, 2), "vendor.multigrid": (5, 3), "vendor.csr-multigrid": (2, 4)}.items():
+            solves |= {name + ".set_up_seconds": set_up * 1e-3, name + ".seconds": seconds * 1e-3}
+        text = report(self.write([{"name": "solve/a/auto/double", "bandwidth": 1e9, **solves}], 0)).stdout
+        self.assertIn("| set-up / cuSPARSE | solve / cuSPARSE | both / cuSPARSE |", text)
+        self.assertIn("| a | CG | multigrid | 9 | 2.0e-09 | 1.00 | 2.00 | 2.00 | 1.50 | 2.00 |", text)
+
     def test_compares_a_prepared_copy_with_the_best_format_and_with_csr(self) -> None:
         entries = [
             entry("a", {"vendor.prepared.seconds": 4e-3, "vendor.sell.seconds": 2e-3, "vendor.sell.set_up_seconds": 0.02}),

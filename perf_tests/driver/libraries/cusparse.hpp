@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/batches.hpp"
+#include "driver/libraries/sliced_ell.hpp"
 
 #include <spalier/formats/sparse_vector.hpp>
 
@@ -84,6 +85,15 @@ SparseDescriptor describe_sparse(const BsrMatrix<Value>& a) {
       a.block().width, data_of(a.offsets()), data_of(a.indices()), a.values().data(), int32, int32,
       from_zero, cuda_type<Value>, a.block().row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
 }
+
+/// `sliced` holds the entries of `a`.
+template <class Value>
+SparseDescriptor describe_sparse(const CsrMatrix<Value>& a, const SlicedEll<Value>& sliced) {
+  return describe_with(cusparseCreateSlicedEll, a.rows(), a.cols(), a.nnz(),
+                       detail::extent_of(sliced.values), sliced.height, sliced.offsets.data(),
+                       sliced.indices.data(), sliced.values.data(), int32, int32, from_zero,
+                       cuda_type<Value>);
+}
 #endif
 
 template <class Value>
@@ -119,6 +129,23 @@ inline std::shared_ptr<cusparseSpVecDescr> describe_sparse(const SparseVector<do
 
 inline detail::Array<char> new_buffer(std::size_t bytes) {
   return detail::allocate<char>("bench::cusparse_buffer", Exec(), static_cast<std::int64_t>(bytes));
+}
+
+inline CsrMatrix<double> transpose(cusparseHandle_t handle, const CsrMatrix<double>& a) {
+  const auto offsets = new_array<int>(a.cols() + 1);
+  const auto indices = new_array<int>(a.nnz());
+  const auto values = new_array<double>(a.nnz());
+  const auto call = [&](auto function, auto last) {
+    check(function(handle, static_cast<int>(a.rows()), static_cast<int>(a.cols()),
+                   static_cast<int>(a.nnz()), a.values().data(), a.offsets().data(),
+                   a.indices().data(), values.data(), offsets.data(), indices.data(), CUDA_R_64F,
+                   CUSPARSE_ACTION_NUMERIC, from_zero, CUSPARSE_CSR2CSC_ALG1, last));
+  };
+  std::size_t bytes = 0;
+  call(cusparseCsr2cscEx2_bufferSize, &bytes);
+  const auto buffer = new_buffer(bytes);
+  call(cusparseCsr2cscEx2, buffer.data());
+  return {a.cols(), a.rows(), offsets, indices, values};
 }
 
 }  // namespace spalier::bench
