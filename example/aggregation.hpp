@@ -28,14 +28,18 @@ Kokkos::View<T*> uninitialised(const char* label, std::int64_t size) {
 inline Vector positive_diagonal(const Exec& exec, const Matrix& A) {
   Vector d = uninitialised<double>("diagonal", A.rows());
   sp::diagonal(exec, A, d);
-  int faults = 0;
+  const int rows = d.extent_int(0);
+  int row = rows;
   Kokkos::parallel_reduce(
-      "check diagonal", Rows(exec, 0, A.rows()),
-      KOKKOS_LAMBDA(int i, int& count) { count += d(i) > 0 ? 0 : 1; }, faults);
-  if (faults > 0)
-    throw std::domain_error(
-        "the matrix is not positive definite: it or a coarse one has a diagonal entry that is not "
-        "positive");
+      "check diagonal", Rows(exec, 0, rows),
+      KOKKOS_LAMBDA(int i, int& first) {
+        if (!(d(i) > 0) && i < first) first = i;
+      },
+      Kokkos::Min<int>(row));
+  if (row < rows)
+    throw std::domain_error("the matrix is not positive definite: on the level of " +
+                            std::to_string(rows) + " rows, the diagonal entry of row " +
+                            std::to_string(row) + " is not positive");
   return d;
 }
 

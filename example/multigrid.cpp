@@ -34,21 +34,34 @@ void combine(const Exec& exec, double a, const Vector& x, double b, const Vector
       KOKKOS_LAMBDA(int i) { y(i) = a * x(i) + b * y(i); });
 }
 
-/// A times a solution of ones with noise, scaled to entries near 1. Throws unless A is symmetric.
-Vector right_hand_side(const Exec& exec, const Matrix& A) {
+KOKKOS_INLINE_FUNCTION double near_one(int i) { return 0.5 + (i * 2654435761U >> 16U) / 65536.0; }
+
+/// Throws unless A, scaled to a unit diagonal, treats a vector as its transpose does.
+void check_symmetry(const Exec& exec, const Matrix& A, const Vector& d) {
+  const Rows rows(exec, 0, A.rows());
+  const Vector x("x", A.rows());
+  const Vector difference("difference", A.rows());
+  Kokkos::parallel_for(
+      "probe", rows, KOKKOS_LAMBDA(int i) { x(i) = near_one(i) / sqrt(d(i)); });
+  sp::spmv(exec, 1, A, x, 0, difference);
+  sp::spmv(exec, -1, sp::transposed(A), x, 1, difference);
+  int faults = 0;
+  Kokkos::parallel_reduce(
+      "compare", rows,
+      KOKKOS_LAMBDA(int i, int& count) {
+        count += fabs(difference(i)) > 1e-10 * sqrt(d(i)) ? 1 : 0;
+      },
+      faults);
+  if (faults > 0) throw std::domain_error("the matrix is not symmetric");
+}
+
+/// A D⁻¹ times ones with noise, so that a few huge diagonal entries do not make up the residual.
+Vector right_hand_side(const Exec& exec, const Matrix& A, const Vector& d) {
   const Vector x("x", A.rows());
   Vector b("b", A.rows());
-  const Vector difference("difference", A.rows());
-  const double size = sp::frobenius_norm(exec, A) / std::sqrt(A.rows());
-  if (!std::isnormal(size))
-    throw std::domain_error("the matrix is empty or zero, or its values are not finite");
   Kokkos::parallel_for(
-      "solution", Rows(exec, 0, A.rows()),
-      KOKKOS_LAMBDA(int i) { x(i) = (0.5 + (i * 2654435761U >> 16U) / 65536.0) / size; });
+      "solution", Rows(exec, 0, A.rows()), KOKKOS_LAMBDA(int i) { x(i) = near_one(i) / d(i); });
   sp::spmv(exec, 1, A, x, 0, b);
-  sp::spmv(exec, -1, sp::transposed(A), x, 1, b, difference);
-  if (dot(exec, difference, difference) > 1e-22 * static_cast<double>(A.rows()))
-    throw std::domain_error("the matrix is not symmetric");
   return b;
 }
 
@@ -105,7 +118,12 @@ template <class Precision>
 void run(const Exec& exec, const Matrix& A) {
   constexpr bool is_narrow = !std::is_same_v<Precision, double>;
   if (A.rows() != A.cols()) throw std::domain_error("the matrix is not square");
-  const Vector b = right_hand_side(exec, A);
+  if (A.rows() == 0) throw std::domain_error("the matrix is empty");
+  if (!std::isfinite(sp::frobenius_norm(exec, A)))
+    throw std::domain_error("the matrix has values that are not finite, or nearly so");
+  const Vector d = positive_diagonal(exec, A);
+  check_symmetry(exec, A, d);
+  const Vector b = right_hand_side(exec, A, d);
 
   Kokkos::Timer timer;
   Hierarchy<Precision> M(exec, A, /*keeps_half=*/is_narrow);
@@ -120,7 +138,6 @@ void run(const Exec& exec, const Matrix& A) {
   std::printf("Levels of %s\n", M.describe().c_str());
   solve(exec, "First values", timer, A, *product, M, b);
 
-  const Vector d = positive_diagonal(exec, A);
   combine(exec, 0.01, d, 1, d);
   sp::set_diagonal(exec, d, A);
   timer.reset();
@@ -134,8 +151,8 @@ void run(const Exec& exec, const Matrix& A) {
 
 int main(int argc, char** argv) try {
   using namespace multigrid;
-  const std::string first = argc > 1 ? argv[1] : "";
-  if (first == "--help" || first == "-h") {
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  if (std::any_of(argv + 1, argv + argc, is_help)) {
     std::fputs(usage, stdout);
     return 0;
   }
@@ -149,9 +166,12 @@ int main(int argc, char** argv) try {
                             name.find_first_not_of("0123456789", 4) == std::string::npos;
   const int nodes = is_generated ? std::stoi(name.substr(4)) : 1;
   if (words.size() > 1 || name.rfind("--", 0) == 0 || nodes < 1 || nodes > 674) {
-    std::fputs(usage, stderr);
+    std::fprintf(stderr, "multigrid: cannot use \"%s\"\n%s",
+                 (words.size() > 1 && name[0] != '-' ? words[1] : name).c_str(), usage);
     return 2;
   }
+  if (!is_generated && sp::read_matrix_market_info(name).is_complex)
+    throw std::domain_error("the matrix is complex, and this example takes only real ones");
   const Exec exec;
   const Matrix A =
       sp::copy_to(exec, exec, is_generated ? poisson(nodes) : sp::read_matrix_market<double>(name));
