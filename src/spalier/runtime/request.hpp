@@ -24,6 +24,8 @@ struct Request {
   Algorithm native = algorithms::automatic;
   const VendorLibrary* vendor = nullptr;  ///< null if the space has none
   const VendorAlgorithm* vendor_algorithm = nullptr;
+  /// The products will mostly be the steps of a smoother, which also move its vectors.
+  bool is_for_smoother = false;
 
   bool forces_vendor() const { return backend == Backend::vendor; }
 

@@ -36,7 +36,7 @@ class PreparedCopy {
         pattern_(exec, a, source.facts,
                  {which == CopyOf::transpose ? source.adaptors.transposed() : source.adaptors,
                   copy_refusal_ == nullptr ? plain_algorithm<Exec>({}) : request.native,
-                  options.columns, sizeof(Value), options.live_values},
+                  options.columns, sizeof(Value), options.live_values, request.is_for_smoother},
                  scratch_.first().workspace) {
     if (!options.live_values) {
       values_ = allocate<Value>("spalier::prepared::values", exec, pattern_.value_count());

@@ -70,17 +70,22 @@ class GpuChoice {
     const bool is_scattered =
         !has_blocks && !index_bytes_are_below(tuning::local_index_bytes_percent);
     const bool outgrows_cache = a_.cols * request_.value_bytes > tuning::cached_band_bytes;
-    // Three columns take two passes over these layouts, and one over CSR.
     const bool gathers_far = is_scattered && outgrows_cache;
-    if (request_.columns > 2 &&
-        (gathers_far || (has_blocks && sample.far > tuning::most_far_percent)))
+    const bool is_shuffled = gathers_far && sample.far >= tuning::shuffled_far_percent;
+    // Three columns take two passes over these layouts, and one over CSR, whose B is packed.
+    if ((request_.columns > 1 && is_shuffled) ||
+        (request_.columns > 2 &&
+         (gathers_far || (has_blocks && sample.far > tuning::most_far_percent))))
       return build_.for_many_columns();
-    // Gathers bound a product in float under any numbering; of complex doubles, a gather wastes
-    // little. Block rows gather little, and lose to patches on a good numbering, or on wide values.
+    // Gathers bound a product in float under any numbering. Of complex doubles, a gather wastes
+    // little; and a smoother's step on patches needs a second pass over vectors. Block rows gather
+    // little, and lose to patches on a good numbering, or on wide values.
     const bool is_wide = request_.value_bytes > 8;
-    const bool wants_patches =
-        has_blocks ? is_wide || sample.far <= tuning::most_far_percent
-                   : request_.value_bytes <= 4 || (is_scattered && !(is_wide && outgrows_cache));
+    const bool loses_its_gain =
+        gathers_far && (is_wide || (request_.is_for_smoother && !is_shuffled));
+    const bool wants_patches = has_blocks
+                                   ? is_wide || sample.far <= tuning::most_far_percent
+                                   : request_.value_bytes <= 4 || (is_scattered && !loses_its_gain);
     if (wants_patches) {
       if (std::optional<Chosen> patches = build_.in_patches_that_suit()) return patches;
     }

@@ -44,6 +44,7 @@ struct LayoutRequest {
   int columns;
   int value_bytes;
   bool is_live;
+  bool is_for_smoother;
 };
 
 template <class Exec, class Index>

@@ -28,6 +28,9 @@ inline constexpr int few_index_bytes_percent = 100;
 inline constexpr int shortest_patched_average = 9;
 /// With at most this many, most columns fit 16 bits, and the numbering is good enough.
 inline constexpr int local_index_bytes_percent = 250;
+/// With this share of the entries beyond 16 bits from the diagonal, a numbering is as bad as
+/// random.
+inline constexpr int shuffled_far_percent = 75;
 /// A matrix is skewed, and needs the balance of tiles, if a row is this many times the average.
 inline constexpr int skewed_ratio = 32;
 /// Up to this many dense columns, the layouts of SpMV are faster than the kernel of SpMM.

@@ -20,9 +20,11 @@ class KeptMatrix {
     // Every row of the transpose needs its step, so none may be left out.
     if (options.with_transpose && is_hypersparse(pattern.cols, pattern.nnz))
       algorithm = plain_algorithm<Exec>(algorithm);
+    Request request{Backend::native, algorithm};
+    request.is_for_smoother = true;
     state_ = PreparedSetup<prepared::Method<Exec, Value, Index>>::build(
         call, exec, sorted, {sorted, {/*hash=*/0, /*sorted=*/true, pattern.nnz}, {{}, {}, mirror}},
-        {Backend::native, algorithm}, options);
+        request, options);
   }
 
   /// Null if no matrix is kept.

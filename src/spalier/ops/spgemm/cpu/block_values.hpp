@@ -5,9 +5,21 @@
 
 #include <spalier/ops/spgemm/kernel_operands.hpp>
 
+#include <cstring>
 #include <utility>
 
 namespace spalier::detail::spgemm {
+
+/// The sums of `width` neighbouring columns. Compilers do not find the pair by themselves.
+template <class Sum, int width>
+struct Neighbours {
+  using type [[gnu::vector_size(width * sizeof(Sum))]] = Sum;
+};
+
+template <class Sum>
+struct Neighbours<Sum, 1> {
+  using type = Sum;
+};
 
 /// Has the CPU fetch the rows of B that a block of A meets, which under a poor numbering lie
 /// anywhere. They are adjacent.
@@ -31,6 +43,8 @@ template <int depth, class Sum, class Index>
 template <int height, int depth, int width, class Sum, class Index>
 [[gnu::noinline]] void sum_block_rows(const SampledProduct<Sum, Index> p, std::int64_t first_row,
                                       std::int64_t last_row, Sum* sums, std::int64_t stride) {
+  using Run = typename Neighbours<Sum, width>::type;
+  const auto copy = [](const void* from, void* to) { std::memcpy(to, from, sizeof(Run)); };
   constexpr int ahead = 2;
   for (std::int64_t row = first_row; row < last_row; row += height) {
     const std::int64_t a_begin = p.a.offsets[row];
@@ -48,17 +62,13 @@ template <int height, int depth, int width, class Sum, class Index>
       const std::int64_t length = p.b.offsets[met + 1] - begin;
       for (std::int64_t k = begin; k < begin + length; k += width) {
         Sum* const own = sums + p.b.column(k);
-        Sum of_b[depth][width];
-        for (int d = 0; d < depth; ++d) {
-          for (int j = 0; j < width; ++j) of_b[d][j] = p.b.values[k + d * length + j];
-        }
+        Run of_b[depth];
+        for (int d = 0; d < depth; ++d) copy(p.b.values + k + d * length, of_b + d);
         for (int r = 0; r < height; ++r) {
-          Sum held[width];
-          for (int j = 0; j < width; ++j) held[j] = own[r * stride + j];
-          for (int d = 0; d < depth; ++d) {
-            for (int j = 0; j < width; ++j) held[j] += factors[r][d] * of_b[d][j];
-          }
-          for (int j = 0; j < width; ++j) own[r * stride + j] = held[j];
+          Run held;
+          copy(own + r * stride, &held);
+          for (int d = 0; d < depth; ++d) held += factors[r][d] * of_b[d];
+          copy(&held, own + r * stride);
         }
       }
     }
@@ -83,7 +93,9 @@ struct BlockKernel {
     const auto fits = [&](int rows, int depth, int width) {
       return blocks.height % rows == 0 && blocks.depth % depth == 0 && blocks.width % width == 0;
     };
-    if (fits(3, 3, 2)) return {3, sum_block_rows<3, 3, 2, Sum, Index>};
+    if constexpr (std::is_floating_point_v<Sum>) {
+      if (fits(3, 3, 2)) return {3, sum_block_rows<3, 3, 2, Sum, Index>};
+    }
     if (fits(3, 3, 1)) return {3, sum_block_rows<3, 3, 1, Sum, Index>};
     if (fits(3, 2, 1)) return {3, sum_block_rows<3, 2, 1, Sum, Index>};
     if (fits(2, 2, 1)) return {2, sum_block_rows<2, 2, 1, Sum, Index>};

@@ -130,6 +130,7 @@ template <class Exec, class Index>
 int merging_lanes_log2(const FactorPatterns<Index>& factors, std::int64_t longest) {
   namespace tuning = gpu_tuning;
   const auto& [a, b] = factors;
+  if (a.rows < tuning::fewest_crews_per_lane * Lanes<Exec>::width) return 0;
   const std::int64_t ways =
       min(longest, divide_up(a.nnz * tuning::merged_spare_percent, 100 * a.rows));
   const int most = min(+Lanes<Exec>::width, is_tall(b) ? tuning::most_merging_lanes_if_tall

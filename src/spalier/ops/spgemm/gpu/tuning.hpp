@@ -18,7 +18,8 @@ inline constexpr int staged_columns = 16;
 
 /// A merging crew has ways for this share of an average row of A, in percent. Its steps grow dear
 /// with its lanes, so it has at most so many; more if B has this many rows for each column, which
-/// then have much in common. Rows of B that are longer on average get no crew of several lanes.
+/// then have much in common. Rows of B that are longer on average get no crew of several lanes,
+/// and nor do too few rows (see `fewest_crews_per_lane`), whose time is that of the longest merge.
 inline constexpr int merged_spare_percent = 150;
 inline constexpr int most_merging_lanes = 2;
 inline constexpr int most_merging_lanes_if_tall = 8;
