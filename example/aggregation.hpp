@@ -18,6 +18,10 @@ using Rows = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
 using Matrix = sp::CsrMatrix<double>;
 using Vector = Kokkos::View<double*>;
 
+inline Rows each_of(const Exec& exec, std::int64_t count) {
+  return {exec, 0, static_cast<int>(count)};
+}
+
 template <class T>
 Kokkos::View<T*> uninitialised(const char* label, std::int64_t size) {
   return Kokkos::View<T*>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)),
@@ -31,7 +35,7 @@ inline Vector positive_diagonal(const Exec& exec, const Matrix& A) {
   const int rows = d.extent_int(0);
   int row = rows;
   Kokkos::parallel_reduce(
-      "check diagonal", Rows(exec, 0, rows),
+      "check diagonal", each_of(exec, rows),
       KOKKOS_LAMBDA(int i, int& first) {
         if (!(d(i) > 0) && i < first) first = i;
       },
@@ -49,7 +53,7 @@ constexpr unsigned root = ~0U;
 
 /// The keys of the rows of a graph with a whole diagonal. A row without neighbours is no root.
 inline Kokkos::View<unsigned*> find_roots(const Exec& exec, const Matrix& graph) {
-  const Rows rows(exec, 0, graph.rows());
+  const Rows rows = each_of(exec, graph.rows());
   const int* const offsets = graph.offsets().data();
   const int* const indices = graph.indices().data();
   auto keys = uninitialised<unsigned>("keys", graph.rows());
@@ -108,7 +112,7 @@ inline Matrix tentative_prolongator(const Exec& exec, const Matrix& A, const Vec
   auto next = uninitialised<int>("aggregates", rows);
   int aggregates = 0;
   Kokkos::parallel_scan(
-      "number the roots", Rows(exec, 0, rows),
+      "number the roots", each_of(exec, rows),
       KOKKOS_LAMBDA(int i, int& before, bool is_final) {
         if (is_final) known(i) = keys(i) == root ? before : -1;
         before += keys(i) == root ? 1 : 0;
@@ -116,7 +120,7 @@ inline Matrix tentative_prolongator(const Exec& exec, const Matrix& A, const Vec
       aggregates);
   for (int pass = 0; pass < 2; ++pass) {
     Kokkos::parallel_for(
-        "join", Rows(exec, 0, rows), KOKKOS_LAMBDA(int i) {
+        "join", each_of(exec, rows), KOKKOS_LAMBDA(int i) {
           int found = known(i);
           for (int k = offsets[i]; found < 0 && k < offsets[i + 1]; ++k) found = known(indices[k]);
           next(i) = found;
@@ -127,7 +131,7 @@ inline Matrix tentative_prolongator(const Exec& exec, const Matrix& A, const Vec
   const auto starts = uninitialised<int>("offsets", rows + 1);
   int entries = 0;
   Kokkos::parallel_scan(
-      "list the members", Rows(exec, 0, rows + 1),
+      "list the members", each_of(exec, rows + 1),
       KOKKOS_LAMBDA(int i, int& before, bool is_final) {
         const bool is_member = i < rows && known(i) >= 0;
         if (is_final) starts(i) = before;
@@ -151,7 +155,7 @@ inline void smooth_prolongator(const Exec& exec, const Matrix& T, const Vector& 
   const int* const indices = P.indices().data();
   double* const values = P.values().data();
   Kokkos::parallel_for(
-      "smooth P", Rows(exec, 0, P.rows()), KOKKOS_LAMBDA(int i) {
+      "smooth P", each_of(exec, P.rows()), KOKKOS_LAMBDA(int i) {
         const int own = members[i] < members[i + 1] ? aggregates[members[i]] : -1;
         for (int k = offsets[i]; k < offsets[i + 1]; ++k)
           values[k] = (indices[k] == own ? 1 : 0) - omega * values[k] / d(i);

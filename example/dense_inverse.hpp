@@ -20,7 +20,7 @@ inline Dense dense_inverse(const Exec& exec, const Matrix& A) {
   sp::to_dense(exec, A, now);
   for (int k = 0; k < n; ++k) {
     Kokkos::parallel_for(
-        "eliminate", Rows(exec, 0, n * n), KOKKOS_LAMBDA(int item) {
+        "eliminate", each_of(exec, n * n), KOKKOS_LAMBDA(int item) {
           const int i = item % n;
           const int j = item / n;
           const double of_pivot_row = (j == k ? 1 : now(k, j)) / now(k, k);

@@ -83,15 +83,20 @@ class Hierarchy {
     inverse_ = dense_inverse(exec, A);
   }
 
-  /// x = M⁻¹ b, by one V-cycle from level k down. It only enqueues.
-  void precondition(const Exec& exec, const Vector& b, const Vector& x, std::size_t k = 0) const {
-    if (k == levels_.size()) return apply_inverse(exec, inverse_, b, x);
-    const Level& level = levels_[k];
-    sp::precondition(exec, level.M, b, x, level.r);
-    sp::spmv(exec, 1, level.R, level.r, 0, level.coarse_b);
-    precondition(exec, level.coarse_b, level.coarse_x, k + 1);
-    sp::spmv(exec, 1, level.P, level.coarse_x, 1, x);
-    sp::smooth(exec, level.M, b, x);
+  /// x = M⁻¹ b, by one V-cycle. It only enqueues.
+  void precondition(const Exec& exec, const Vector& b, const Vector& x) const {
+    const auto b_of = [&](std::size_t k) { return k == 0 ? b : levels_[k - 1].coarse_b; };
+    const auto x_of = [&](std::size_t k) { return k == 0 ? x : levels_[k - 1].coarse_x; };
+    const std::size_t coarsest = levels_.size();
+    for (std::size_t k = 0; k < coarsest; ++k) {
+      sp::precondition(exec, levels_[k].M, b_of(k), x_of(k), levels_[k].r);
+      sp::spmv(exec, 1, levels_[k].R, levels_[k].r, 0, b_of(k + 1));
+    }
+    apply_inverse(exec, inverse_, b_of(coarsest), x_of(coarsest));
+    for (std::size_t k = coarsest; k-- > 0;) {
+      sp::spmv(exec, 1, levels_[k].P, x_of(k + 1), 1, x_of(k));
+      sp::smooth(exec, levels_[k].M, b_of(k), x_of(k));
+    }
   }
 
   /// The finest matrix, as its smoother stores it.

@@ -22,7 +22,7 @@ constexpr int most_iterations = 1000;
 double dot(const Exec& exec, const Vector& u, const Vector& v) {
   double result = 0;
   Kokkos::parallel_reduce(
-      "dot", Rows(exec, 0, u.extent_int(0)),
+      "dot", each_of(exec, u.extent_int(0)),
       KOKKOS_LAMBDA(int i, double& sum) { sum += u(i) * v(i); }, result);
   return result;
 }
@@ -30,7 +30,7 @@ double dot(const Exec& exec, const Vector& u, const Vector& v) {
 /// y = a x + b y.
 void combine(const Exec& exec, double a, const Vector& x, double b, const Vector& y) {
   Kokkos::parallel_for(
-      "combine", Rows(exec, 0, x.extent_int(0)),
+      "combine", each_of(exec, x.extent_int(0)),
       KOKKOS_LAMBDA(int i) { y(i) = a * x(i) + b * y(i); });
 }
 
@@ -38,7 +38,7 @@ KOKKOS_INLINE_FUNCTION double near_one(int i) { return 0.5 + (i * 2654435761U >>
 
 /// Throws unless A, scaled to a unit diagonal, treats a vector as its transpose does.
 void check_symmetry(const Exec& exec, const Matrix& A, const Vector& d) {
-  const Rows rows(exec, 0, A.rows());
+  const Rows rows = each_of(exec, A.rows());
   const Vector x("x", A.rows());
   const Vector difference("difference", A.rows());
   Kokkos::parallel_for(
@@ -60,7 +60,7 @@ Vector right_hand_side(const Exec& exec, const Matrix& A, const Vector& d) {
   const Vector x("x", A.rows());
   Vector b("b", A.rows());
   Kokkos::parallel_for(
-      "solution", Rows(exec, 0, A.rows()), KOKKOS_LAMBDA(int i) { x(i) = near_one(i) / d(i); });
+      "solution", each_of(exec, A.rows()), KOKKOS_LAMBDA(int i) { x(i) = near_one(i) / d(i); });
   sp::spmv(exec, 1, A, x, 0, b);
   return b;
 }
