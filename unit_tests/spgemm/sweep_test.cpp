@@ -262,7 +262,9 @@ class SparseSweep : public OnEach<Harness> {
       expect_every_way(call_of(SparseKind::product, {term(a, true), term(b, false)}), false);
     });
     // Wider types fit shorter rows in scratch, and so may take other kernels.
-    if (harness().name.find("double") == std::string::npos) return;
+    // A simulated wavefront's launches do not pass through Kokkos.
+    const std::string& on = harness().name;
+    if (on.find("double") == std::string::npos || on.find("Wavefront") != std::string::npos) return;
     seen.kernels.insert(seen.kernels.end(), seen.allocations.begin(), seen.allocations.end());
     for (const std::string& name : names)
       EXPECT_GT(std::count(seen.kernels.begin(), seen.kernels.end(), "spalier::spgemm::" + name), 0)
@@ -472,7 +474,7 @@ LABELLED_TEST_P(SparseSweep, OneEntryOutsideTheBlocksIsNoticed, "lengthy") {
   }
 }
 
-TEST_P(SparseSweep, ManyGroupsShareAVeryLongRow) {
+LABELLED_TEST_P(SparseSweep, ManyGroupsShareAVeryLongRow, "lengthy") {
   const HostMatrix a = from_rows(
       3, 9000, [&](std::int64_t row) { return scattered(dice_, row == 1 ? 5 : 8000, 9000); });
   expect_product_by(a, drawn(9000, 3000, 4, false), {"mark_shared", "sum_hubs"});
