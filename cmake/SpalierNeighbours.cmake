@@ -67,3 +67,11 @@ if(Tpetra_FOUND)
     endif()
   endif()
 endif()
+
+# spalier_use_muelu(<program>): if both exist, links MueLu and defines SPALIER_WITH_MUELU.
+function(spalier_use_muelu program)
+  if(TARGET ${program} AND TARGET spalier-muelu)
+    target_link_libraries(${program} PRIVATE spalier-muelu)
+    target_compile_definitions(${program} PRIVATE SPALIER_WITH_MUELU)
+  endif()
+endfunction()

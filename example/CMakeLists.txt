@@ -13,4 +13,5 @@ endforeach()
 
 if(TARGET spalier-solvers)
   spalier_example(trilinos_solver spalier-solvers)
+  spalier_use_muelu(trilinos_solver)
 endif()

@@ -7,12 +7,14 @@
 
 #include <vector>
 
-/// Each rank has all of A, and keeps a range of its rows.
+/// Each rank has all of A, and keeps a range of its rows. A node's `unknowns` stay together.
 inline Teuchos::RCP<Tpetra::CrsMatrix<>> distribute(
-    const spalier::CsrMatrix<double, int, int, Kokkos::HostSpace>& A) {
+    const spalier::CsrMatrix<double, int, int, Kokkos::HostSpace>& A, int unknowns = 1) {
   using Global = Tpetra::Map<>::global_ordinal_type;
-  const auto spread = [](std::int64_t size) {
-    return Teuchos::rcp(new Tpetra::Map<>(size, 0, Tpetra::getDefaultComm()));
+  const auto spread = [unknowns](std::int64_t size) {
+    const auto comm = Tpetra::getDefaultComm();
+    const std::size_t nodes = Tpetra::Map<>(size / unknowns, 0, comm).getMaxLocalIndex() + 1;
+    return Teuchos::rcp(new Tpetra::Map<>(size, nodes * unknowns, 0, comm));
   };
   const auto range = spread(A.rows());
   const Global first = range->getMinGlobalIndex();

@@ -1,12 +1,14 @@
-// Solves A x = b with Belos and an Ifpack2 preconditioner, with Tpetra's matrix and with both of
-// Spalier's, and compares the three. b is A times a vector of ones.
-#include "distributed.hpp"
-#include "poisson.hpp"
+// Solves A x = b with Belos, and Ifpack2 or MueLu: first as Trilinos does, and then with each of
+// Spalier's changed lines. It compares the times and the iterations.
+#include "model_problem.hpp"
 
-#include <BelosPseudoBlockCGSolMgr.hpp>
+#include <spalier/interop/belos.hpp>
+#include <spalier/interop/ifpack2.hpp>
+#ifdef SPALIER_WITH_MUELU
+#include <spalier/interop/muelu.hpp>
+#endif
+
 #include <BelosPseudoBlockGmresSolMgr.hpp>
-#include <BelosTpetraAdapter.hpp>
-#include <Ifpack2_Factory.hpp>
 
 #include <cstdio>
 #include <cstdlib>
@@ -18,78 +20,120 @@ using Teuchos::rcp;
 using Matrix = Tpetra::CrsMatrix<>;
 using Vectors = Tpetra::MultiVector<>;
 using Operator = Tpetra::Operator<>;
+using Problem = Belos::LinearProblem<double, Vectors, Operator>;
 
 constexpr const char* usage =
-    "Usage: [mpirun -n RANKS] trilinos_solver cg|gmres PRECONDITIONER [FILE]\n"
-    "Solves a real Matrix Market file's system, or a Poisson problem. PRECONDITIONER is one of\n"
-    "Ifpack2's: RELAXATION (Jacobi), CHEBYSHEV, RILUK, ILUT and so on.\n";
+    "Usage: [mpirun -n RANKS] trilinos_solver cg|gmres PRECONDITIONER [PROBLEM]\n"
+    "PRECONDITIONER is MUELU, or one of Ifpack2's: RELAXATION (Jacobi), CHEBYSHEV, RILUK, ILUT and "
+    "so on.\n"
+    "PROBLEM is a real Matrix Market file, elasticity-N, or poisson-N; by default poisson-64.\n";
 
-struct Outcome {
-  bool converged;
-  int iterations;
-  double apply_seconds;
-  double solve_seconds;
-  double residual;
+/// Which of the program's lines are Spalier's.
+struct Changes {
+  const char* name;
+  bool preconditioner;
+  bool matrix;
+  bool solver;
 };
 
-Outcome solve(const RCP<const Matrix>& A, const std::string& method, const std::string& kind) {
-  const auto x = rcp(new Vectors(A->getDomainMap(), 1));
-  const auto b = rcp(new Vectors(A->getRangeMap(), 1));
-  x->putScalar(1);
-  double apply_seconds = std::numeric_limits<double>::infinity();
-  for (int repeat = 0; repeat < 20; ++repeat)
-    apply_seconds = std::min(apply_seconds, seconds_of([&] { A->apply(*x, *b); }));
-  x->putScalar(0);
-
-  const auto preconditioner = Ifpack2::Factory::create<Tpetra::RowMatrix<>>(kind, A);
-  preconditioner->setParameters({});
-  preconditioner->initialize();
-  preconditioner->compute();
-
-  const auto problem = rcp(new Belos::LinearProblem<double, Vectors, Operator>(A, x, b));
-  problem->setRightPrec(preconditioner);
-  problem->setProblem();
-  const auto settings = rcp(new Teuchos::ParameterList);
-  settings->set("Convergence Tolerance", 1e-8).set("Maximum Iterations", 5000);
-  RCP<Belos::SolverManager<double, Vectors, Operator>> solver;
-  if (method == "cg") {
-    solver = rcp(new Belos::PseudoBlockCGSolMgr<double, Vectors, Operator>(problem, settings));
-  } else {
-    settings->set("Num Blocks", 50).set("Maximum Restarts", 100);
-    solver = rcp(new Belos::PseudoBlockGmresSolMgr<double, Vectors, Operator>(problem, settings));
-  }
-  bool converged = false;
-  const double solve_seconds = seconds_of([&] { converged = solver->solve() == Belos::Converged; });
-
-  const double size = b->getVector(0)->norm2();
-  A->apply(*x, *b, Teuchos::NO_TRANS, -1, 1);
-  return {converged, solver->getNumIters(), apply_seconds, solve_seconds,
-          b->getVector(0)->norm2() / size};
+RCP<Operator> make_muelu([[maybe_unused]] const ModelProblem& model,
+                         [[maybe_unused]] bool is_changed) {
+#ifdef SPALIER_WITH_MUELU
+  const RCP<Operator> A = model.matrix;
+  Teuchos::ParameterList list;
+  list.set("verbosity", "none").set("number of equations", model.unknowns);
+  if (!model.near_null_space.is_null())
+    list.sublist("user data").set("Nullspace", model.near_null_space);
+  return is_changed ? spalier::muelu_preconditioner(A, list)  // the changed line
+                    : MueLu::CreateTpetraPreconditioner(A, list);
+#else
+  throw std::runtime_error("this Trilinos has no MueLu");
+#endif
 }
 
-void compare(const RCP<const Matrix>& A, const std::string& method, const std::string& kind) {
-  if (A->getDomainMap() != A->getRangeMap()) throw std::runtime_error("the matrix is not square");
-  const std::pair<const char*, Outcome> runs[] = {
-      {"Tpetra", solve(A, method, kind)},
-      {"accelerate", solve(spalier::accelerate(A), method, kind)},  // the one change
-      {"accelerate_copy", solve(spalier::accelerate_copy(A), method, kind)}};
+RCP<Operator> make_ifpack2(const RCP<const Matrix>& A, const std::string& type, bool is_changed) {
+  const auto M = is_changed ? spalier::ifpack2_preconditioner(type, A)  // the changed line
+                            : Ifpack2::Factory::create(type, A);
+  M->setParameters({});
+  M->initialize();
+  M->compute();
+  return M;
+}
 
-  const int tpetras = runs[0].second.iterations;
-  const bool prints = A->getComm()->getRank() == 0;
-  bool converged = true;
+RCP<Belos::SolverManager<double, Vectors, Operator>> make_solver(const RCP<Problem>& problem,
+                                                                 const std::string& method,
+                                                                 bool is_changed) {
+  const auto list = rcp(new Teuchos::ParameterList);
+  list->set("Convergence Tolerance", 1e-8).set("Maximum Iterations", 5000);
+  if (method == "gmres") {
+    list->set("Num Blocks", 50).set("Maximum Restarts", 100);
+    return rcp(new Belos::PseudoBlockGmresSolMgr<double, Vectors, Operator>(problem, list));
+  }
+  if (is_changed)
+    return rcp(new spalier::CgSolverManager<double, Vectors, Operator>(problem,
+                                                                       list));  // the changed line
+  return rcp(new Belos::PseudoBlockCGSolMgr<double, Vectors, Operator>(problem, list));
+}
+
+struct Outcome {
+  int iterations;
+  double set_up_seconds;
+  double solve_seconds;
+  double residual;
+  std::string description;
+};
+
+Outcome solve(const ModelProblem& model, const std::string& method, const std::string& type,
+              const Changes& changes) {
+  const auto b = model.right_hand_side();
+  const auto x = rcp(new Vectors(b->getMap(), 1));
+  RCP<const Matrix> A = model.matrix;
+  RCP<Operator> M;
+  std::srand(1);  // so that each run's estimate of an eigenvalue has the same start
+  const double set_up_seconds = seconds_of([&] {
+    M = type == "MUELU" ? make_muelu(model, changes.preconditioner)
+                        : make_ifpack2(A, type, changes.preconditioner);
+    if (changes.matrix) A = spalier::accelerate_copy(A);  // the changed line
+  });
+
+  const auto problem = rcp(new Problem(A, x, b));
+  problem->setRightPrec(M);
+  const auto solver = make_solver(problem, method, changes.solver);
+  const double solve_seconds = seconds_of([&] {
+    problem->setProblem();
+    if (solver->solve() != Belos::Converged)
+      throw std::runtime_error(std::string(changes.name) + ": no convergence");
+  });
+
+  const double size = b->getVector(0)->norm2();
+  model.matrix->apply(*x, *b, Teuchos::NO_TRANS, -1, 1);
+  return {solver->getNumIters(), set_up_seconds, solve_seconds, b->getVector(0)->norm2() / size,
+          M->description()};
+}
+
+void compare(const ModelProblem& model, const std::string& method, const std::string& type) {
+  std::vector<Changes> runs{{"Trilinos", false, false, false},
+                            {"Spalier's preconditioner", true, false, false},
+                            {"and accelerate_copy", true, true, false}};
+  if (method == "cg") runs.push_back({"or CgSolverManager", true, false, true});
+  const bool prints = model.matrix->getComm()->getRank() == 0;
+  std::vector<Outcome> outcomes;
   bool agree = true;
-  for (const auto& [name, run] : runs) {
-    converged = converged && run.converged;
+  for (const Changes& changes : runs) {
+    solve(model, method, type, changes);  // the warm-up
+    const Outcome run = outcomes.emplace_back(solve(model, method, type, changes));
+    const Outcome& first = outcomes[0];
     // Sums in another order may move a long run's count a little.
-    agree = agree && std::abs(run.iterations - tpetras) <= 1 + tpetras / 50;
-    if (prints)
-      std::printf("%15s: %d iterations, residual %.2e, apply %.3g ms, solve %.3g s\n", name,
-                  run.iterations, run.residual, 1e3 * run.apply_seconds, run.solve_seconds);
+    agree = agree && std::abs(run.iterations - first.iterations) <= 1 + first.iterations / 50;
+    if (!prints) continue;
+    std::printf(
+        "%24s: %d iterations, residual %.2e, set-up %.3g s, solve %.3g s, in all %.2fx\n",
+        changes.name, run.iterations, run.residual, run.set_up_seconds, run.solve_seconds,
+        (first.set_up_seconds + first.solve_seconds) / (run.set_up_seconds + run.solve_seconds));
   }
   if (prints)
-    std::printf("On %d rank(s), the iteration counts %s\n", A->getComm()->getSize(),
-                agree ? "agree" : "differ");
-  if (!converged) throw std::runtime_error("no convergence");
+    std::printf("%s\nOn %d rank(s), the iteration counts %s\n", outcomes[1].description.c_str(),
+                model.matrix->getComm()->getSize(), agree ? "agree" : "differ");
   if (!agree) throw std::runtime_error("the solves differ");
 }
 
@@ -103,8 +147,8 @@ int main(int argc, char** argv) {
     return method == "--help" || method == "-h" ? 0 : 2;
   }
   try {
-    compare(distribute(argc == 4 ? spalier::read_matrix_market<double>(argv[3]) : poisson(64)),
-            method, argv[2]);
+    compare(ModelProblem::named(argc == 4 ? argv[3] : "poisson-64"), method,
+            Teuchos::StrUtils::allCaps(argv[2]));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "trilinos_solver: %s\n", error.what());
     std::fflush(stdout);

@@ -23,6 +23,8 @@ endif()
 spalier_trilinos_speed(tpetra spalier-tpetra)
 spalier_trilinos_speed(galerkin spalier-tpetra)
 spalier_trilinos_speed(ifpack2 spalier-solvers)
+spalier_trilinos_speed(solver spalier-solvers)
+spalier_use_muelu(spalier-solver-speed)
 
 find_package(benchmark QUIET)
 find_package(CLI11 2.1 QUIET)

@@ -189,7 +189,7 @@ smooth::Recipe recipe_of(const Method& method) {
   return recipe;
 }
 
-/// Does all that `prepare` does for a method. A recipe may also name the ranks.
+/// Does all that `prepare` does for a method. A recipe may also have an exchange with other ranks.
 template <class Precision, class Exec, class Matrix>
 auto prepare_smoother(const Exec& exec, const Matrix& A, smooth::Recipe recipe,
                       const Options& options) {

@@ -28,12 +28,10 @@ class OnRanks : public testing::Test {
   template <class Method>
   Preconditioner<double> on_ranks(const Method& method) {
     detail::smooth::Recipe recipe = detail::recipe_of(method);
-    recipe.ranks = {[this](void* x, detail::ValueKind kind) {
-                      EXPECT_EQ(kind, detail::ValueKind::real64);
-                      exchange(static_cast<double*>(x));
-                    },
-                    [this](double* /*numbers*/, int count) { summed_ += count; },
-                    [](double number) { return number; }};
+    recipe.exchange = [this](void* x, detail::ValueKind kind) {
+      EXPECT_EQ(kind, detail::ValueKind::real64);
+      exchange(static_cast<double*>(x));
+    };
     return detail::prepare_smoother<void>(exec_, ring(n + ghosts), recipe, {});
   }
 
@@ -50,34 +48,35 @@ class OnRanks : public testing::Test {
   }
 
   DefaultExec exec_;
-  int summed_ = 0;
   Vector<double> b_ = numbers(n, 1);
   Vector<double> r_ = numbers(n, 2);
   Vector<double> expected_r_ = numbers(n, 3);
 };
 
 TEST_F(OnRanks, ChebyshevIsThatOfTheWholeMatrix) {
-  const auto whole = prepare(exec_, ring(n), Chebyshev{3});
-  const auto part = on_ranks(Chebyshev{3});
-  EXPECT_NEAR(part.largest_eigenvalue(), whole.largest_eigenvalue(), 1e-9);
-  EXPECT_GT(summed_, 0);
-  const Vector<double> x = numbers(n + ghosts, 4);
-  const Vector<double> expected = numbers(n, 4);
-  smooth(exec_, part, b_, x, r_);
-  smooth(exec_, whole, b_, expected, expected_r_);
-  expect_same_rows(x, expected);
-  expect_same_rows(r_, expected_r_);
-  precondition(exec_, part, b_, x);
-  precondition(exec_, whole, b_, expected);
-  expect_same_rows(x, expected);
-  EXPECT_EQ(to_host(x)[n], to_host(numbers(n, 4))[0]);
+  for (const int degree : {1, 2, 3}) {
+    const auto whole = prepare(exec_, ring(n), Chebyshev{degree, 30, 1.7});
+    const auto part = on_ranks(Chebyshev{degree, 30, 1.7});
+    const Vector<double> x = numbers(n, 4);
+    const Vector<double> expected = numbers(n, 4);
+    smooth(exec_, part, b_, x, r_);
+    smooth(exec_, whole, b_, expected, expected_r_);
+    expect_same_rows(x, expected);
+    expect_same_rows(r_, expected_r_);
+    smooth(exec_, part, b_, x);
+    smooth(exec_, whole, b_, expected);
+    expect_same_rows(x, expected);
+    precondition(exec_, part, b_, x);
+    precondition(exec_, whole, b_, expected);
+    expect_same_rows(x, expected);
+  }
 }
 
 TEST_F(OnRanks, GaussSeidelExchangesAfterEachSweep) {
   for (const Ordering ordering : {Ordering::natural, Ordering::colored}) {
     for (const Sweep direction : {Sweep::forward, Sweep::symmetric}) {
       const auto once = prepare(exec_, ring(n + ghosts), GaussSeidel{1, direction, 0.8, ordering});
-      const Vector<double> x = numbers(n + ghosts, 4);
+      const Vector<double> x = numbers(n, 4);
       const Vector<double> expected("expected", n + ghosts);
       precondition(exec_, on_ranks(GaussSeidel{2, direction, 0.8, ordering}), b_, x, r_);
       for (int sweep = 0; sweep < 2; ++sweep) {
@@ -93,7 +92,7 @@ TEST_F(OnRanks, GaussSeidelExchangesAfterEachSweep) {
 
 TEST_F(OnRanks, AFactorisationExchangesBeforeItsResidual) {
   const Ilu method{0, Ordering::natural, 0, true};
-  const Vector<double> x = numbers(n + ghosts, 4);
+  const Vector<double> x = numbers(n, 4);
   const Vector<double> expected = numbers(n + ghosts, 4);
   smooth(exec_, on_ranks(method), b_, x, r_);
   smooth(exec_, prepare(exec_, ring(n + ghosts), method), b_, expected);

@@ -2,6 +2,7 @@
 // factors, and the local parts of Tpetra's matrices as formats. It needs Trilinos 13.2 or later.
 #pragma once
 
+#include <spalier/interop/tpetra/accelerated_blocks.hpp>
 #include <spalier/interop/tpetra/accelerated_copy.hpp>
 #include <spalier/interop/tpetra/accelerated_matrix.hpp>
 #include <spalier/interop/tpetra/local_matrix.hpp>

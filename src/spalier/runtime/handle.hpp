@@ -49,6 +49,11 @@ struct HandleAccess {
     return handle.state(call);
   }
 
+  template <class State>
+  static State& writable_state(const Call& call, Handle<State>& handle) {
+    return handle.state(call);
+  }
+
   /// A new handle on a state, or from nullptr one that is to `follow`.
   template <class Object, class Pointer>
   static Object holding(Pointer state) {

@@ -53,7 +53,7 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
   /// if the source is not fill complete or the copy has changes of its own, which would be lost.
   /// The copy then stays as it was.
   void update_values() {
-    int fits = 0;
+    bool fits = false;
     detail::collectively(*source_->getComm(), [&] {
       detail::check_fill_complete("update_values", source_->isFillComplete());
       if (!isFillComplete() || has_own_changes_ || this->staticGraph_ != own_graph_) {
@@ -64,11 +64,9 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
       if (!has_maps_of_source()) return;
       prepared();
       is_prepared_ = false;  // should another rank fail, this one goes back to its CSR values
-      fits = refill(spalier::as_matrix(*source_));
+      fits = detail::update_if_same_pattern(Exec(), prepared_, spalier::as_matrix(*source_));
     });
-    int all_fit = 0;
-    Teuchos::reduceAll(*source_->getComm(), Teuchos::REDUCE_MIN, fits, Teuchos::outArg(all_fit));
-    all_fit != 0 ? copy_values() : copy_all("update_values");
+    detail::on_all_ranks(*source_->getComm(), fits) ? copy_values() : copy_all("update_values");
   }
 
   /// The PreparedMatrix of this rank's rows. If the copy has changed, that is first updated.
@@ -76,7 +74,8 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
     const std::lock_guard lock(mutex_);
     if (!is_prepared_ || this->staticGraph_ != own_graph_) {
       const auto local = spalier::as_matrix(static_cast<const Crs&>(*this));
-      if (!refill(local)) prepared_ = spalier::prepare(Exec(), local, options_);
+      if (!detail::update_if_same_pattern(Exec(), prepared_, local))
+        prepared_ = spalier::prepare(Exec(), local, options_);
       is_prepared_ = true;
     }
     return prepared_;
@@ -128,19 +127,6 @@ class AcceleratedCopy : public Tpetra::CrsMatrix<Scalar, Local, Global, Node> {
     return own->getRowMap() == theirs->getRowMap() && own->getColMap() == theirs->getColMap() &&
            own->getDomainMap() == theirs->getDomainMap() &&
            own->getRangeMap() == theirs->getRangeMap();
-  }
-
-  /// False if the pattern is not the prepared one.
-  template <class Matrix>
-  bool refill(const Matrix& local) const {
-    try {
-      prepared_.update_values(Exec(), local);
-      return true;
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::invalid_size && error.code() != ErrorCode::invalid_pattern)
-        throw;
-      return false;
-    }
   }
 
   /// The prepared matrix has the source's values already.

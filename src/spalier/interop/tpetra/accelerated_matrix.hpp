@@ -21,7 +21,7 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
       : AcceleratedMatrix::SharedMatrix(source), options_(std::move(options)) {
     detail::collectively(*this->getComm(), [&] {
       detail::check_fill_complete("accelerate", this->isFillComplete());
-      check_options();
+      detail::check_plain_options<Crs>(options_);
     });
   }
 
@@ -50,21 +50,6 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
   }
 
  private:
-  /// A product without entries throws what each `apply` would.
-  void check_options() const {
-    using Value = typename Crs::impl_scalar_type;
-    using Memory = typename Crs::memory_space;
-    const Kokkos::View<Value**, Kokkos::LayoutLeft, Memory> none;
-    try {
-      spalier::spmm(typename Crs::execution_space(), 0, CsrMatrix<Value, Local, Local, Memory>(),
-                    none, 0, none, options_);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::not_supported || options_.algorithm.empty()) throw;
-      detail::fail(error.code(), "accelerate: the algorithm \"", options_.algorithm,
-                   "\" needs a prepared matrix; give it to accelerate_copy");
-    }
-  }
-
   Options options_;
   mutable detail::DistributedProduct<Scalar, Local, Global, Node> product_;
   mutable detail::LiveProduct<Crs> local_;
@@ -84,7 +69,8 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
 template <class Matrix, class Scalar = typename Matrix::scalar_type,
           class Local = typename Matrix::local_ordinal_type,
           class Global = typename Matrix::global_ordinal_type,
-          class Node = typename Matrix::node_type>
+          class Node = typename Matrix::node_type,
+          class = std::enable_if_t<!detail::is_block_matrix<Matrix>>>
 Teuchos::RCP<AcceleratedMatrix<Scalar, Local, Global, Node>> accelerate(
     const Teuchos::RCP<Matrix>& A, const Options& options = {}) {
   if (A.is_null()) detail::fail(ErrorCode::invalid_value, "accelerate: A is null");

@@ -1,13 +1,28 @@
-// Errors that all ranks throw at once, so that none waits for a rank that has failed.
+// What all ranks agree on: decisions, sums, and errors, so that none waits for one that has failed.
 #pragma once
 
 #include <spalier/core/error.hpp>
 
 #include <Teuchos_CommHelpers.hpp>
 
+#include <algorithm>
 #include <optional>
 
 namespace spalier::detail {
+
+inline bool on_all_ranks(const Teuchos::Comm<int>& comm, bool holds) {
+  int everywhere = 0;
+  Teuchos::reduceAll(comm, Teuchos::REDUCE_MIN, holds ? 1 : 0, Teuchos::outArg(everywhere));
+  return everywhere != 0;
+}
+
+/// Replaces each of `count` numbers by its sum over the ranks.
+template <int count>
+void sum_over_ranks(const Teuchos::Comm<int>& comm, double (&numbers)[count]) {
+  double own[count];
+  std::copy_n(numbers, count, own);
+  Teuchos::reduceAll(comm, Teuchos::REDUCE_SUM, count, own, numbers);
+}
 
 /// Runs work() on this rank. If it throws on any, all throw the lowest such rank's Error, with that
 /// rank in its message. Another exception counts as `invalid_value` or `out_of_memory`.

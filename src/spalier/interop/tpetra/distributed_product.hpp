@@ -21,6 +21,18 @@ class DistributedProduct {
   using Vectors = Tpetra::MultiVector<Scalar, Local, Global, Node>;
 
  public:
+  using Map = Teuchos::RCP<const typename Crs::map_type>;
+
+  /// How a matrix's rows and columns lie on the ranks.
+  struct Maps {
+    Map rows;
+    Map columns;
+    Map domain;
+    Map range;
+    Teuchos::RCP<const typename Crs::import_type> importer;
+    Teuchos::RCP<const typename Crs::export_type> exporter;
+  };
+
   /// y = alpha op(a) x + beta y, where multiply(input, factor, output) computes
   /// output = alpha op(this rank's part) input + factor output. Its multivectors have a constant
   /// stride, and share no memory.
@@ -28,26 +40,31 @@ class DistributedProduct {
   void run(const Crs& a, const Vectors& x, Vectors& y, Teuchos::ETransp mode, Scalar alpha,
            Scalar beta, const Multiply& multiply) {
     check_fill_complete("apply", a.isFillComplete());
+    run(Maps{a.getRowMap(), a.getColMap(), a.getDomainMap(), a.getRangeMap(),
+             a.getCrsGraph()->getImporter(), a.getCrsGraph()->getExporter()},
+        x, y, mode, alpha, beta, multiply);
+  }
+
+  template <class Multiply>
+  void run(const Maps& a, const Vectors& x, Vectors& y, Teuchos::ETransp mode, Scalar alpha,
+           Scalar beta, const Multiply& multiply) {
     const bool flip = op_of_mode(mode).transpose;
-    check_multivectors(x, *(flip ? a.getRangeMap() : a.getDomainMap()), y,
-                       *(flip ? a.getDomainMap() : a.getRangeMap()));
+    check_multivectors(x, *(flip ? a.range : a.domain), y, *(flip ? a.domain : a.range));
     if (alpha == Scalar(0)) return scale_multivector(y, beta);
 
     // Each rank has all of such a y. Their products are added up, and beta y must count once.
-    const bool is_replicated = !y.isDistributed() && a.getComm()->getSize() > 1;
-    if (is_replicated && a.getComm()->getRank() > 0) beta = Scalar(0);
-    const auto importer = a.getCrsGraph()->getImporter();
-    const auto exporter = a.getCrsGraph()->getExporter();
-    const auto by_rows = [&]() -> Vectors& {
-      return by_rows_.on(a.getRowMap(), x.getNumVectors());
-    };
+    const bool is_replicated = !y.isDistributed() && a.rows->getComm()->getSize() > 1;
+    if (is_replicated && a.rows->getComm()->getRank() > 0) beta = Scalar(0);
+    const auto by_rows = [&]() -> Vectors& { return by_rows_.on(a.rows, x.getNumVectors()); };
     const auto by_columns = [&]() -> Vectors& {
-      return by_columns_.on(a.getColMap(), x.getNumVectors());
+      return by_columns_.on(a.columns, x.getNumVectors());
     };
     if (flip) {
-      multiply_into(y, importer, by_columns, local_input(x, y, exporter, by_rows), beta, multiply);
+      multiply_into(y, a.importer, by_columns, local_input(x, y, a.exporter, by_rows), beta,
+                    multiply);
     } else {
-      multiply_into(y, exporter, by_rows, local_input(x, y, importer, by_columns), beta, multiply);
+      multiply_into(y, a.exporter, by_rows, local_input(x, y, a.importer, by_columns), beta,
+                    multiply);
     }
     if (is_replicated) y.reduce();
   }
@@ -83,6 +100,11 @@ class DistributedProduct {
   KeptVectors<Vectors> by_columns_;
 };
 
+template <class Crs>
+using DistributedProductOf =
+    DistributedProduct<typename Crs::scalar_type, typename Crs::local_ordinal_type,
+                       typename Crs::global_ordinal_type, typename Crs::node_type>;
+
 /// y = alpha a x + beta y on this rank, for a format or a prepared matrix.
 template <class Scalar, class Matrix, class Vectors>
 void local_product(Scalar alpha, const Matrix& a, const Vectors& x, Scalar beta, Vectors& y,
@@ -114,6 +136,21 @@ void plain_local_product(Scalar alpha, const Crs& a, Teuchos::ETransp mode, cons
     a.localApply(x, y, mode, alpha, beta);
   } else {
     local_product(alpha, adapt(spalier::as_matrix(a), op), x, beta, y, options);
+  }
+}
+
+/// Throws what each product on plain arrays would, by a product without entries.
+template <class Crs>
+void check_plain_options(const Options& options) {
+  using Types = TpetraTypes<Crs>;
+  using Exec = typename Types::Exec;
+  const Kokkos::View<typename Types::Value**, Kokkos::LayoutLeft, typename Exec::memory_space> none;
+  try {
+    spalier::spmm(Exec(), 0, typename Types::Csr(), none, 0, none, options);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_supported || options.algorithm.empty()) throw;
+    fail(error.code(), "accelerate: the algorithm \"", options.algorithm,
+         "\" needs a prepared matrix; give it to accelerate_copy");
   }
 }
 

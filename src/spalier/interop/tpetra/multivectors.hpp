@@ -37,6 +37,12 @@ void copy_local_part(const MultiVector& from, MultiVector& to) {
   }
 }
 
+/// The first column of this rank's part on the device, to read or to write as `access` says.
+template <class MultiVector, class Access>
+auto first_column(MultiVector& vectors, Access access) {
+  return Kokkos::subview(vectors.getLocalViewDevice(access), Kokkos::ALL, 0);
+}
+
 /// A multivector that is kept from call to call, and made anew for another map or number of
 /// columns.
 template <class MultiVector>

@@ -73,7 +73,9 @@ void Smooth<Exec, Value, Index, B, X, R>::run(const Call& call, const Exec& exec
               "a residual needs A, which M keeps only if it is prepared with ",
               smoother.recipe().name(), "::smoother");
   }
-  check_operands(call, op, p.rows(), p.cols(), ops);
+  const Exchange& exchange = smoother.recipe().exchange;
+  const std::int64_t x_rows = exchange ? p.rows() : p.cols();
+  check_operands(call, op, p.rows(), x_rows, ops);
   // `prepare` fixed the options, but nonsense is still an error.
   resolve(call, options, facts_of<Exec>(), operation_of(smoother.recipe()));
   call.replay([&] { return OfState::replay_command(p, 1); });
@@ -89,9 +91,9 @@ void Smooth<Exec, Value, Index, B, X, R>::run(const Call& call, const Exec& exec
   v.from_zero = ops.from_zero;
   v.transposed = op.transpose;
   const bool conjugate = is_complex<Value> && op.conjugate;
-  // The transpose has a row for each ghost, and no exchange can serve it.
+  // The transpose has a row for each ghost.
   const bool pads_b = op.transpose && p.cols() > p.rows();
-  if (smoother.recipe().ranks && !op.transpose) v.ranks = &*smoother.recipe().ranks;
+  if (exchange && !op.transpose) v.ranks = &exchange;
   const auto copy = [&](auto from, auto to, std::int64_t count) {
     using From = std::remove_pointer_t<decltype(from.data)>;
     using To = std::remove_pointer_t<decltype(to.data)>;
@@ -108,7 +110,7 @@ void Smooth<Exec, Value, Index, B, X, R>::run(const Call& call, const Exec& exec
     v.r = ops.r ? or_copy(column(*ops.r, j), conjugate, room.b) : nullptr;
     if (v.b == room.b) copy(b, Strided<Sum>{room.b}, pads_b ? p.cols() : p.rows());
     if (v.x == room.x && !ops.from_zero)
-      copy(Strided<const X>{x.data, x.size, x.stride}, Strided<Sum>{room.x}, p.cols());
+      copy(Strided<const X>{x.data, x.size, x.stride}, Strided<Sum>{room.x}, x_rows);
     smoother.apply(exec, v);
     if (v.x == room.x) copy(readable(room.x), x, p.rows());
     if (ops.r && v.r == room.b) copy(readable(room.b), column(*ops.r, j), p.rows());

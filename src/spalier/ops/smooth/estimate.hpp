@@ -86,12 +86,10 @@ struct OrthogonaliseLanczos : LanczosVectors<Wide> {
 /// for each column, and are zero. negative_product(x, y) enqueues y = -A x. Waits.
 template <class Exec, class Wide, class Product>
 double estimate_largest(const Exec& exec, std::int64_t rows, LanczosVectors<Wide> v, double bound,
-                        const std::optional<Ranks>& ranks, const Product& negative_product) {
+                        const Product& negative_product) {
   constexpr const char* label = "spalier::smoother::lanczos";
   const auto norm_by = [&](const auto& kernel) {
-    double squares = reduce<Kokkos::Sum, double>(label, exec, rows, kernel);
-    if (ranks) ranks->sum(&squares, 1);
-    return std::sqrt(squares);
+    return std::sqrt(reduce<Kokkos::Sum, double>(label, exec, rows, kernel));
   };
   const auto as_wide = [](const double* parts) {
     if constexpr (is_complex<Wide>) {
@@ -106,10 +104,9 @@ double estimate_largest(const Exec& exec, std::int64_t rows, LanczosVectors<Wide
   std::vector<LanczosStep> steps;
   while (steps.size() < most_lanczos_steps && safety_factor * largest < bound) {
     v.previous_scale = std::exchange(v.scale, 1 / length);
-    if (ranks) ranks->exchange(v.current, kind_of<Wide>);
     negative_product(v.current, v.next);
-    auto sums = reduce<Kokkos::Sum, Counts<4, double>>(label, exec, rows, ProjectLanczos<Wide>{v});
-    if (ranks) ranks->sum(sums.of, 4);
+    const auto sums =
+        reduce<Kokkos::Sum, Counts<4, double>>(label, exec, rows, ProjectLanczos<Wide>{v});
     length = norm_by(OrthogonaliseLanczos<Wide>{v, as_wide(sums.of), as_wide(sums.of + 2)});
     steps.push_back({{sums[0], sums[1]}, {sums[2], sums[3]}, length});
     const double norm = norm_of_steps(steps);

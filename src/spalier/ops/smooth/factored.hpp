@@ -84,7 +84,7 @@ class Factored {
     if (v.from_zero) {
       solve(v.b, v.x);
     } else {
-      residual(v.x, v.work[0]);
+      residual(v.with_ghosts(exec, rows_, v.work[1]), v.work[0]);
       solve(v.work[0], v.work[0]);
       for_each("spalier::smoother::correct", exec, rows_, AddCorrection<Sum>{v.work[0], v.x});
     }

@@ -106,7 +106,8 @@ class Sweeps {
     const auto on_copy = [&](const auto& work) {
       if (rows_ > 0) std::visit(work, copies_[v.transposed ? 1 : 0]);
     };
-    const auto take_ghosts_of = [&](const Sum* x) {
+    const auto take_ghosts = [&] {
+      const Sum* const x = v.with_ghosts(exec, rows_, half.spare);
       if (!has_ghosts()) return;
       spmv::row_product(exec, plain_algorithm<Exec>({}),
                         CsrRef<Value, Index>{ghosts_.pattern, ghost_values_.data()},
@@ -114,13 +115,10 @@ class Sweeps {
       half.b = v.work[2];
     };
     const auto exchange = [&] {
-      if (v.ranks == nullptr) return;
-      copy_elements(exec, v.x, half.spare, rows_);  // the caller's ghosts are never written
-      v.exchange(half.spare);
-      take_ghosts_of(half.spare);
+      if (v.ranks != nullptr) take_ghosts();
     };
 
-    if (!v.from_zero) take_ghosts_of(v.x);
+    if (!v.from_zero) take_ghosts();
     const bool is_symmetric = recipe.forward && recipe.backward;
     for (int sweep = 0; sweep < recipe.steps; ++sweep) {
       if (sweep > 0) exchange();

@@ -44,6 +44,12 @@ class Smoother {
     std::visit([&](auto& method) { method.update(call, exec, recipe_, array); }, method_);
   }
 
+  /// Gives Chebyshev the upper end of its interval, also for later updates. Waits.
+  void set_largest(const Exec& exec, double largest) {
+    recipe_.largest = largest;
+    std::get<Sourced<OfPolynomial>>(method_).method().set_largest(exec, recipe_, largest);
+  }
+
   const Recipe& recipe() const { return recipe_; }
   /// Each is null for the others' methods.
   const OfPolynomial* polynomial() const { return relaxing<OfPolynomial>(); }

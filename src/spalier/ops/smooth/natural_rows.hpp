@@ -19,6 +19,14 @@ struct TriangleResidual {
   const Sum* x;
   Sum* out;
 
+  /// On a CPU, for a row that comes soon.
+  void prefetch(std::int64_t row) const {
+    __builtin_prefetch(x + row);
+    __builtin_prefetch(b + row);
+    __builtin_prefetch(out + row);
+    if (solved_for != nullptr) __builtin_prefetch(solved_for + row);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t row, Sum sum) const {
     Sum rest = b[row];
     if (solved_for != nullptr) rest -= solved_for[row];

@@ -111,6 +111,12 @@ class Polynomial {
     take_values(call, exec, recipe, a, [&] { matrix_.fill(exec, a.values); });
   }
 
+  /// Waits.
+  void set_largest(const Exec& exec, const Recipe& recipe, double largest) {
+    largest_ = largest;
+    write_from_host(exec, recipe.weights(largest_).data(), weights_.data(), weights_.size());
+  }
+
   const KeptMatrix<Exec, Value, Index>& matrix() const { return matrix_; }
   double largest_eigenvalue() const { return largest_; }
 
@@ -136,7 +142,7 @@ class Polynomial {
 
     const bool has_momentum = recipe.kind == Recipe::Kind::chebyshev;
     const Sum* previous = nullptr;
-    const Sum* now = v.from_zero ? nullptr : v.x;
+    const Sum* now = v.from_zero ? nullptr : v.with_ghosts(exec, rows_, v.work[1]);
     for (int step = 0; step < recipe.steps; ++step) {
       const bool is_last = step + 1 == recipe.steps;
       Sum* const next = is_last && ends_in_x ? v.x : v.work[step % 2];
@@ -182,20 +188,17 @@ class Polynomial {
     fill_matrix();
     for_each("spalier::smoother::invert", exec, rows_, invert);
 
-    largest_ = estimates ? estimate(exec, recipe, discs, vectors.data()) : recipe.largest;
-    write_from_host(exec, recipe.weights(largest_).data(), weights_.data(), weights_.size());
+    set_largest(exec, recipe, estimates ? estimate(exec, discs, vectors.data()) : recipe.largest);
   }
 
   /// `zeros` has room for four vectors. Waits.
-  double estimate(const Exec& exec, const Recipe& recipe, const BoundEigenvalues<Value>& discs,
-                  Inverse* zeros) const {
-    double bound =
+  double estimate(const Exec& exec, const BoundEigenvalues<Value>& discs, Inverse* zeros) const {
+    const double bound =
         max(1.0, reduce<Kokkos::Max, double>("spalier::smoother::gershgorin", exec, rows_, discs));
-    if (recipe.ranks) bound = recipe.ranks->max(bound);
     const LanczosVectors<Inverse> vectors{
         inverse_.data(), zeros + cols_, zeros + 2 * cols_, zeros + 3 * cols_, 0, 0};
-    const double largest = estimate_largest(
-        exec, rows_, vectors, bound, recipe.ranks, [&](const Inverse* x, Inverse* y) {
+    const double largest =
+        estimate_largest(exec, rows_, vectors, bound, [&](const Inverse* x, Inverse* y) {
           if (rows_ == 0) return;
           matrix_.template multiply<Inverse>(
               exec, {{x}, zeros, y}, /*transposed=*/false,

@@ -7,21 +7,15 @@
 #include <spalier/kernels/rows/step_weights.hpp>
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 namespace spalier::detail::smooth {
 
-/// For a matrix that is one rank's rows of a larger one. Every rank calls each function equally
-/// often, also one without rows. Work on the instance may still be running when they are called.
-struct Ranks {
-  /// Fills the ghost entries of a contiguous vector, which has an entry for each column. It is
-  /// called between two steps or sweeps, before a residual, and in the eigenvalue's estimate.
-  std::function<void(void* vector, ValueKind kind)> exchange;
-  /// Replaces each number on the host by its sum over the ranks.
-  std::function<void(double* numbers, int count)> sum;
-  std::function<double(double number)> max;
-};
+/// For a matrix that is one rank's rows of a larger one: fills the ghost entries of a contiguous
+/// vector, which has an entry for each column. It is called before each step or sweep that reads x,
+/// and before a residual, so equally often on every rank. Work on the instance may still be
+/// running.
+using Exchange = std::function<void(void* vector, ValueKind kind)>;
 
 struct Recipe {
   enum class Kind { jacobi, chebyshev, gauss_seidel, ilu, ic };
@@ -39,7 +33,8 @@ struct Recipe {
   double shift = 0;
   bool keeps_matrix = true;      ///< without A, a factorisation serves only `precondition`
   Mirror mirror = Mirror::none;  ///< what the caller has said of A
-  std::optional<Ranks> ranks = {};
+  /// With it, the caller's x has no ghosts. An estimate of `largest` would see only this rank.
+  Exchange exchange = {};
 
   bool is_polynomial() const { return kind == Kind::jacobi || kind == Kind::chebyshev; }
   bool is_factorisation() const { return kind == Kind::ilu || kind == Kind::ic; }

@@ -131,6 +131,7 @@ class WithSource {
   }
 
   const Relaxing& method() const { return method_; }
+  Relaxing& method() { return method_; }
   std::int64_t bytes() const { return source_.bytes() + method_.bytes(); }
   std::string describe() const { return method_.describe(); }
 

@@ -19,9 +19,18 @@ struct Vectors {
   /// are ghosts.
   Sum* work[3];
   Workspace& workspace;
-  const Ranks* ranks;  ///< null on one rank
+  const Exchange* ranks;  ///< null on one rank; otherwise x has no ghosts
 
-  void exchange(Sum* vector) const { ranks->exchange(vector, kind_of<Sum>); }
+  void exchange(Sum* vector) const { (*ranks)(vector, kind_of<Sum>); }
+
+  /// x with its ghosts: x itself on one rank, and otherwise a copy in `room`.
+  template <class Exec>
+  const Sum* with_ghosts(const Exec& exec, std::int64_t rows, Sum* room) const {
+    if (ranks == nullptr) return x;
+    copy_elements(exec, x, room, rows);
+    exchange(room);
+    return room;
+  }
 };
 
 }  // namespace spalier::detail::smooth

@@ -1,0 +1,82 @@
+// muelu_preconditioner: MueLu's multigrid, with Spalier's smoothers and products in its set-up and
+// its cycle. It needs Trilinos 13.2 or later.
+#pragma once
+
+#include <spalier/interop/muelu/multigrid.hpp>
+#include <spalier/interop/muelu/set_up.hpp>
+
+namespace spalier {
+
+/// Takes the place of MueLu::CreateTpetraPreconditioner(A, list), and computes the same hierarchy
+/// and cycle. What Spalier does not implement stays with Trilinos; `description()` says who does
+/// what.
+///
+/// `apply` uses the values that A had in the last set-up. The hierarchy's `Iterate`, which is MueLu
+/// as a solver, takes the finest level's residuals from A as it is now.
+///
+/// It is collective. Besides what MueLu throws, all ranks throw `singular` if a smoother has a zero
+/// diagonal entry or pivot on one. A null A throws `invalid_value` at once.
+template <class Matrix, class Scalar = typename Matrix::scalar_type,
+          class Local = typename Matrix::local_ordinal_type,
+          class Global = typename Matrix::global_ordinal_type,
+          class Node = typename Matrix::node_type>
+Teuchos::RCP<MueLu::TpetraOperator<Scalar, Local, Global, Node>> muelu_preconditioner(
+    const Teuchos::RCP<Matrix>& A, Teuchos::ParameterList& list) {
+  using Crs = Tpetra::CrsMatrix<Scalar, Local, Global, Node>;
+  using Operator = Tpetra::Operator<Scalar, Local, Global, Node>;
+  const detail::Call call("muelu_preconditioner");
+  if (A.is_null()) call.fail(ErrorCode::invalid_value, "A is null");
+  const auto any = Teuchos::rcp_const_cast<Operator>(Teuchos::RCP<const Operator>(A));
+  const auto crs = Teuchos::rcp_dynamic_cast<Crs>(any);
+  if (!crs.is_null()) {
+    detail::collectively(*crs->getComm(),
+                         [&] { detail::check_fill_complete(call.name(), crs->isFillComplete()); });
+  }
+  const auto shared = std::make_shared<detail::muelu::Shared<Crs>>();
+  const detail::Obstacle obstacle =
+      crs.is_null() ? "A is no CrsMatrix" : detail::muelu::obstacle_in_list(list);
+  Teuchos::RCP<MueLu::Hierarchy<Scalar, Local, Global, Node>> hierarchy;
+  if (obstacle.empty()) {
+    hierarchy = detail::muelu::set_up(crs, list, shared);
+  } else {
+    const auto original = MueLu::CreateTpetraPreconditioner(any, list);
+    hierarchy = original->GetHierarchy();
+    if (hierarchy.is_null()) return original;  // another package's multigrid
+    shared->record.note(detail::muelu::Record::any_level, "the set-up, with the smoothers,",
+                        obstacle);
+  }
+  const auto result = Teuchos::rcp(new detail::muelu::Multigrid<Crs>(hierarchy, shared));
+  result->take_over_products();
+  call.trace([&] { return result->description(); });
+  return result;
+}
+
+/// The form above, with the parameters of an XML file, or with MueLu's defaults.
+template <class Matrix>
+auto muelu_preconditioner(const Teuchos::RCP<Matrix>& A, const std::string& xml_file = "") {
+  Teuchos::ParameterList list;
+  if (!A.is_null() && !xml_file.empty()) {
+    Teuchos::updateParametersFromXmlFileAndBroadcast(xml_file, Teuchos::ptrFromRef(list),
+                                                     *A->getDomainMap()->getComm());
+  }
+  return spalier::muelu_preconditioner(A, list);
+}
+
+/// Takes the place of MueLu::ReuseTpetraPreconditioner(A, M): sets M up anew for the CrsMatrix A,
+/// and keeps what the list's "reuse: type" says. Spalier's plans and prepared patterns are kept
+/// wherever MueLu keeps its own, and serve as long as the patterns stay. It throws as
+/// `muelu_preconditioner`.
+template <class Matrix, class Scalar, class Local, class Global, class Node>
+void reuse_muelu_preconditioner(const Teuchos::RCP<Matrix>& A,
+                                MueLu::TpetraOperator<Scalar, Local, Global, Node>& M) {
+  using Crs = Tpetra::CrsMatrix<Scalar, Local, Global, Node>;
+  const detail::Call call("reuse_muelu_preconditioner");
+  if (A.is_null()) call.fail(ErrorCode::invalid_value, "A is null");
+  detail::collectively(*A->getComm(),
+                       [&] { detail::check_fill_complete(call.name(), A->isFillComplete()); });
+  MueLu::ReuseTpetraPreconditioner(Teuchos::rcp_const_cast<Crs>(Teuchos::RCP<const Crs>(A)), M);
+  if (auto* const own = dynamic_cast<detail::muelu::Multigrid<Crs>*>(&M)) own->take_over_products();
+  call.trace([&] { return M.description(); });
+}
+
+}  // namespace spalier
