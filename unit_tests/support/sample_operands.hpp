@@ -56,6 +56,7 @@ extern Eigen::VectorXd eigen_vector;
 #endif
 #ifdef WITH_spalier_tpetra
 extern Teuchos::RCP<Tpetra::CrsMatrix<>> tpetra_matrix, factor_l, factor_u;
+extern Teuchos::RCP<Tpetra::MultiVector<>> solution, right_hand_side;
 #endif
 
 }  // namespace samples

@@ -35,7 +35,7 @@ class CgSolverManager : public Belos::PseudoBlockCGSolMgr<Scalar, Vectors, Opera
     if (!parameters.is_null()) given_ = *parameters;
   }
 
-  /// The rest are Belos's members.
+  /// This and the rest are Belos's members.
   Teuchos::RCP<Belos::SolverManager<Scalar, Vectors, Operator>> clone() const override {
     return Teuchos::rcp(new CgSolverManager);
   }

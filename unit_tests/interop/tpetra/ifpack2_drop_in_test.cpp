@@ -139,9 +139,16 @@ TEST(Ifpack2DropIn, ThePowerMethodFindsIfpack2sEigenvalue) {
                                        .set("chebyshev: eigenvalue max iterations", steps)};
     const Method fast = ours(method, a);
     EXPECT_TRUE(says(*fast, "by Spalier"));
-    // Each of Tpetra's random vectors is a function of rand() only on a single thread.
-    if (Crs::execution_space().concurrency() == 1 && !detail::has_newer_chebyshev)
+    if (has_repeatable_estimates()) {
       expect_same_results(*theirs(method, a), *fast, a->getRowMap());
+    } else if (steps == 25) {
+      const Vectors b = vectors_of(a->getRowMap(), 1, 1);
+      Vectors expected(b, Teuchos::Copy);
+      Vectors found(b, Teuchos::Copy);
+      theirs(method, a)->apply(b, expected);
+      fast->apply(b, found);
+      expect_close(found, expected, 0.15);
+    }
   }
 }
 

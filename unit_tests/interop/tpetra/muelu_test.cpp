@@ -26,10 +26,9 @@ ParameterList smoothing_by(const char* type, const ParameterList& parameters = {
   return with(with(small_levels(), "smoother: type", type), "smoother: params", parameters);
 }
 
-/// Several threads give each random vector other numbers, so the eigenvalue is then given.
 ParameterList chebyshev() {
   ParameterList parameters;
-  if (Crs::execution_space().concurrency() > 1) parameters.set("chebyshev: max eigenvalue", 2.0);
+  if (!has_repeatable_estimates()) parameters.set("chebyshev: max eigenvalue", 2.0);
   return smoothing_by("CHEBYSHEV", parameters.set("chebyshev: degree", 3));
 }
 
@@ -196,6 +195,7 @@ TEST(MueLuDropIn, WhatSpalierLacksStaysWithTrilinosAndIsNamed) {
       {ParameterList()
            .set("parameterlist: syntax", "ml")
            .set("ML output", 0)
+           .set("coarse: type", "Amesos-KLU")
            .set("coarse: max size", 10),
        "parameterlist: syntax"}};
   for (const auto& [list, cause] : cases) EXPECT_TRUE(says(*expect_same(a, list), cause));

@@ -3,6 +3,8 @@
 
 #include "comparisons.hpp"
 
+#include <spalier/portable/trilinos.hpp>
+
 #include <cmath>
 
 namespace spalier::test {
@@ -83,6 +85,11 @@ inline void expect_same_results(const Tpetra::Operator<>& reference, const Tpetr
     expect_same_result(reference, ours, map, columns, false, mode, alpha, beta);
   if (ours.description().find("stays") == std::string::npos)
     expect_same_result(reference, ours, map, 4, /*scatters=*/true, mode, alpha, beta);
+}
+
+/// Whether Tpetra's random vectors, and so the estimates of eigenvalues, follow from rand() alone.
+inline bool has_repeatable_estimates() {
+  return Crs::execution_space().concurrency() == 1 && !detail::has_newer_chebyshev;
 }
 
 inline testing::AssertionResult says(const Teuchos::Describable& object, const std::string& words) {

@@ -86,16 +86,20 @@ class Galerkin : public Types::template Of<MueLu::RAPFactory> {
     const auto domain = p->getDomainMap();
     Piece<Crs> piece = Pieces<Crs>::with_ghost_rows(*a, Pieces<Crs>::own_rows(*p), domain);
     collectively(comm, [&] {
-      piece.rows =
-          plans->inner(LeftFactor<Crs>(local_rows(*a), {unknowns, unknowns}).rows, piece.rows);
+      piece.rows = plans->inner(
+          LeftFactor<Crs>(local_rows(*a), {unknowns, unknowns}, ProductFor::coarse_matrix).rows,
+          piece.rows);
     });
     if (!transposes) piece = Pieces<Crs>::with_ghost_rows(*r, piece, domain);
     collectively(comm, [&] {
       const auto left = transposes
                             ? spalier::to_csr(typename Types::Exec(), transposed(local_rows(*p)))
                             : local_rows(*r);
-      piece.rows = plans->outer(
-          LeftFactor<Crs>(left, {Types::nodes_of(*prolongator).width, unknowns}).rows, piece.rows);
+      piece.rows =
+          plans->outer(LeftFactor<Crs>(left, {Types::nodes_of(*prolongator).width, unknowns},
+                                       ProductFor::coarse_matrix)
+                           .rows,
+                       piece.rows);
     });
     if (transposes) piece = Pieces<Crs>::summed_by_owners(*p, piece, domain);
 

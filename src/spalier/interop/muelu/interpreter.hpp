@@ -5,9 +5,9 @@
 #include <spalier/interop/muelu/galerkin.hpp>
 #include <spalier/interop/muelu/prolongator.hpp>
 #include <spalier/interop/muelu/smoother.hpp>
+#include <spalier/portable/muelu.hpp>
 
 #include <MueLu_FactoryManager.hpp>
-#include <MueLu_ParameterListInterpreter.hpp>
 #include <MueLu_SmootherFactory.hpp>
 
 namespace spalier::detail::muelu {

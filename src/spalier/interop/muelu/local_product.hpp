@@ -1,10 +1,10 @@
 // One rank's sparse product in MueLu's set-up, with the pattern that Tpetra would give it.
 //
-// On Serial, Tpetra passes over the stored zeros of the left factor. MueLu counts on that: a
-// filtered matrix keeps its dropped entries as zeros, and the pattern of a product decides the next
-// aggregates. So those zeros are pruned here. They stay only within whole blocks, where MueLu looks
-// at the graph of the nodes, which they do not change, and where Spalier's kernels for blocks are
-// faster.
+// On Serial, and in the smoothing of P on any CPU, Tpetra passes over the stored zeros of the left
+// factor. MueLu counts on that: a filtered matrix keeps its dropped entries as zeros, and the
+// pattern of a product decides the next aggregates. So those zeros are pruned here. They stay only
+// within whole blocks, where MueLu looks at the graph of the nodes, which they do not change, and
+// where Spalier's kernels for blocks are faster.
 #pragma once
 
 #include <spalier/interop/tpetra/local_matrix.hpp>
@@ -66,13 +66,15 @@ struct CountBrokenNodes {
   }
 };
 
+enum class ProductFor { prolongator, coarse_matrix };
+
 template <class Crs, class Types = TpetraTypes<Crs>>
 struct LeftFactor {
   typename Types::Csr rows;
   bool has_whole_blocks = false;
 
   /// A node has `block.height` rows, and `block.width` columns. Waits.
-  LeftFactor(const typename Types::Csr& a, Block block) : rows(a) {
+  LeftFactor(const typename Types::Csr& a, Block block, ProductFor purpose) : rows(a) {
     using Value = typename Types::Value;
     const typename Types::Exec exec{};
     constexpr const char* label = "spalier::muelu::find_zeros";
@@ -85,8 +87,10 @@ struct LeftFactor {
                            CountBrokenNodes<Value, typename Types::Local, typename Types::Offset>{
                                a.offsets().data(), a.indices().data(), a.values().data(),
                                block.height, block.width}) == 0;
-    if (zeros > 0 && !has_whole_blocks && std::string_view(Types::Exec::name()) == "Serial")
-      rows = spalier::prune(exec, a, 0);
+    const bool skips_zeros = purpose == ProductFor::prolongator
+                                 ? is_cpu<typename Types::Exec>
+                                 : std::string_view(Types::Exec::name()) == "Serial";
+    if (skips_zeros && zeros > 0 && !has_whole_blocks) rows = spalier::prune(exec, a, 0);
   }
 };
 

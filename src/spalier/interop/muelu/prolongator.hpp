@@ -138,7 +138,7 @@ class SmoothedProlongator : public Types::template Of<MueLu::SaPFactory> {
     std::optional<LeftFactor<Crs>> left;
     Piece<Crs> right;
     collectively(comm, [&] {
-      left.emplace(local_rows(a), Block{block.height, block.height});
+      left.emplace(local_rows(a), Block{block.height, block.height}, ProductFor::prolongator);
       right = Pieces<Crs>::own_rows(t);
     });
     // MueLu leaves out T's zeros. With them, P and all later products have whole blocks too.

@@ -6,6 +6,7 @@
 
 #include <spalier/kernels/levels/triangle_pattern.hpp>
 #include <spalier/ops/smooth/source.hpp>
+#include <spalier/portable/prefetch.hpp>
 
 namespace spalier::detail::smooth {
 
@@ -19,12 +20,11 @@ struct TriangleResidual {
   const Sum* x;
   Sum* out;
 
-  /// On a CPU, for a row that comes soon.
-  void prefetch(std::int64_t row) const {
-    __builtin_prefetch(x + row);
-    __builtin_prefetch(b + row);
-    __builtin_prefetch(out + row);
-    if (solved_for != nullptr) __builtin_prefetch(solved_for + row);
+  /// Has a CPU fetch what a row that lies `bytes` after this one will need.
+  [[gnu::always_inline]] void prefetch(std::int64_t row, std::uintptr_t bytes) const {
+    prefetch_ahead(x + row, bytes);
+    prefetch_ahead(b + row, bytes);
+    prefetch_ahead(out + row, bytes);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t row, Sum sum) const {

@@ -16,6 +16,7 @@ struct TriangleRows {
   const Value* values;
   const Sum* x;
   Out out;
+  std::int64_t rows_ahead;
 
   /// Multiplies `count` rows. `rows` is a copy, which the stores cannot alias.
   static void multiply_all(TriangleRows rows, const solve::RowRun<Index>* run, std::int64_t count) {
@@ -38,6 +39,7 @@ struct TriangleRows {
   }
 
   [[gnu::always_inline]] Sum term(std::int64_t k) const {
+    if constexpr (prefetches) __builtin_prefetch(x + indices[k + solve::cpu_tuning::gather_ahead]);
     return multiply<Sum>(values[k], x[indices[k]]);
   }
 
@@ -49,7 +51,6 @@ struct TriangleRows {
   }
 
   [[gnu::always_inline]] void finish(std::int64_t length, Sum sum) {
-    if constexpr (prefetches) out.prefetch(indices[length + solve::cpu_tuning::gather_ahead]);
     out.store(indices[length], sum);
     indices += length + 1;
     values += length + 1;
@@ -59,6 +60,7 @@ struct TriangleRows {
   [[gnu::always_inline]] void even(std::int64_t count) {
     for (std::int64_t i = 0; i < count; ++i) {
       prefetch_matrix(0);
+      if constexpr (prefetches) out.prefetch(indices[length], rows_ahead * sizeof(Sum));
       Sum sum(0);
       for (int k = 0; k < length; ++k) sum += term(k);
       finish(length, sum);
@@ -91,7 +93,8 @@ void triangle_product(const Exec& exec, const solve::StepLayout<Exec, Index>& la
       const solve::TaskRows<Index> rows = layout.rows_of(&schedule.tasks[task]);
       const auto run = [&](auto prefetches) {
         TriangleRows<Value, Index, Sum, Out, decltype(prefetches)::value>::multiply_all(
-            {rows.lengths, rows.indices, values + rows.first_entry, x, out}, rows.runs, rows.count);
+            {rows.lengths, rows.indices, values + rows.first_entry, x, out, rows.rows_ahead},
+            rows.runs, rows.count);
       };
       rows.is_cached ? run(std::false_type{}) : run(std::true_type{});
     }

@@ -18,6 +18,9 @@ struct TaskRows {
   const Index* indices;
   const RowRun<Index>* runs;
   bool is_cached;
+  /// The distance to a row that comes later, or 0 if threads share the rows. Within a window the
+  /// rows jump about, so the hardware cannot foresee which lines of the vectors they need.
+  int rows_ahead;
 };
 
 template <class Exec, class Index>
@@ -34,7 +37,8 @@ class StepLayout {
             lengths_.data() + task->first_slot,
             indices_.data() + task->first_entry,
             runs_.data() + first_runs_[task - schedule_.tasks.data()],
-            value_count() <= step_tuning::cached_entries};
+            value_count() <= cpu_tuning::most_unprefetched_entries,
+            schedule_.lanes() == 1 ? rows_ahead_ : 0};
   }
 
   std::int64_t levels() const { return schedule_.levels; }
@@ -81,6 +85,7 @@ class StepLayout {
 
   void list_runs(const Exec& exec);
 
+  int rows_ahead_;
   CpuSchedule schedule_;
   Array<Index> lengths_;
   Array<Index> indices_;
@@ -90,7 +95,8 @@ class StepLayout {
 
 template <class Exec, class Index>
 StepLayout<Exec, Index>::StepLayout(const Exec& exec, const TrianglePattern<Index>& t,
-                                    ScheduleRequest request) {
+                                    ScheduleRequest request)
+    : rows_ahead_(t.upper ? -cpu_tuning::rows_ahead : cpu_tuning::rows_ahead) {
   const auto ranks = allocate<Index>("spalier::solve::ranks", exec, t.size());
   try {
     CpuScheduler<Index> scheduler(t, request, ranks.data());

@@ -16,7 +16,7 @@ void solve_task(const TaskRows<Index>& task, const Value* all_values, const Syst
   const auto as_vector = [&](auto prefetches) {
     VectorRows<Value, Index, Sum, decltype(prefetches)::value>::solve(
         {task.lengths, task.indices, values, system.conjugate, system.alpha.value, system.b.data,
-         system.x.data},
+         system.x.data, task.rows_ahead},
         task.runs, task.count);
   };
   if (system.x.cols > 1 || system.x.row_stride != 1 || system.b.row_stride != 1) {

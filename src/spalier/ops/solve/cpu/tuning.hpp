@@ -11,6 +11,10 @@ inline constexpr int shortest_run = 4;
 /// How many entries ahead the matrix is prefetched, and the elements of x that they name.
 inline constexpr int stream_ahead = 512;
 inline constexpr int gather_ahead = 192;
+/// How many rows ahead a single thread prefetches the vectors.
+inline constexpr int rows_ahead = 512;
+/// Beyond this, a triangle does not stay cached beside its twin and a solver's matrix.
+inline constexpr int most_unprefetched_entries = 3 << 18;
 
 /// Column-major operands pass through row-major panels from this many columns on.
 inline constexpr int fewest_staged_columns = 4;

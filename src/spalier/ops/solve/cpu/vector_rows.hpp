@@ -20,6 +20,7 @@ struct VectorRows {
   Sum alpha;
   const Sum* b;
   Sum* x;
+  std::int64_t rows_ahead;
 
   /// Solves `count` rows. `rows` is a copy, which the stores to x cannot alias.
   static void solve(VectorRows rows, const Run* run, std::int64_t count) {
@@ -73,11 +74,12 @@ struct VectorRows {
     constexpr int later_row = cpu_tuning::gather_ahead / (length + 1) * (length + 1) + length;
     for (const Index* const end = indices + count * (length + 1); indices != end;) {
       prefetch_matrix();
-      if constexpr (prefetches) {
-        __builtin_prefetch(b + indices[later_row]);
-        __builtin_prefetch(x + indices[later_row]);
-      }
       const std::int64_t row = indices[length];
+      if constexpr (prefetches) {
+        const std::int64_t later = rows_ahead != 0 ? row : indices[later_row];
+        prefetch_ahead(b + later, rows_ahead * sizeof(Sum));
+        prefetch_ahead(x + later, rows_ahead * sizeof(Sum));
+      }
       Sum sum = alpha * b[row];
       for (int k = 0; k < length; ++k) sum -= term<prefetches>(k);
       x[row] = sum / value_cast<Sum>(values[length]);
