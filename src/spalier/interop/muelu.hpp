@@ -14,16 +14,14 @@ namespace spalier {
 /// `apply` uses the values that A had in the last set-up. The hierarchy's `Iterate`, which is MueLu
 /// as a solver, takes the finest level's residuals from A as it is now.
 ///
-/// It is collective. Besides what MueLu throws, all ranks throw `singular` if a smoother has a zero
-/// diagonal entry or pivot on one. A null A throws `invalid_value` at once.
-template <class Matrix, class Scalar = typename Matrix::scalar_type,
-          class Local = typename Matrix::local_ordinal_type,
-          class Global = typename Matrix::global_ordinal_type,
-          class Node = typename Matrix::node_type>
-Teuchos::RCP<MueLu::TpetraOperator<Scalar, Local, Global, Node>> muelu_preconditioner(
+/// A call may name MueLu's template arguments, though A's type decides. It is collective. Besides
+/// what MueLu throws, all ranks throw `singular` if a smoother has a zero diagonal entry or pivot
+/// on one. A null A throws `invalid_value` at once.
+template <class... Named, class Matrix, class Types = detail::TpetraTypes<Matrix>>
+Teuchos::RCP<typename Types::template Of<MueLu::TpetraOperator>> muelu_preconditioner(
     const Teuchos::RCP<Matrix>& A, Teuchos::ParameterList& list) {
-  using Crs = Tpetra::CrsMatrix<Scalar, Local, Global, Node>;
-  using Operator = Tpetra::Operator<Scalar, Local, Global, Node>;
+  using Crs = typename Types::Crs;
+  using Operator = typename Types::template Of<Tpetra::Operator>;
   const detail::Call call("muelu_preconditioner");
   if (A.is_null()) call.fail(ErrorCode::invalid_value, "A is null");
   const auto any = Teuchos::rcp_const_cast<Operator>(Teuchos::RCP<const Operator>(A));
@@ -35,7 +33,7 @@ Teuchos::RCP<MueLu::TpetraOperator<Scalar, Local, Global, Node>> muelu_precondit
   const auto shared = std::make_shared<detail::muelu::Shared<Crs>>();
   const detail::Obstacle obstacle =
       crs.is_null() ? "A is no CrsMatrix" : detail::muelu::obstacle_in_list(list);
-  Teuchos::RCP<MueLu::Hierarchy<Scalar, Local, Global, Node>> hierarchy;
+  Teuchos::RCP<typename Types::template Of<MueLu::Hierarchy>> hierarchy;
   if (obstacle.empty()) {
     hierarchy = detail::muelu::set_up(crs, list, shared);
   } else {
@@ -52,7 +50,7 @@ Teuchos::RCP<MueLu::TpetraOperator<Scalar, Local, Global, Node>> muelu_precondit
 }
 
 /// The form above, with the parameters of an XML file, or with MueLu's defaults.
-template <class Matrix>
+template <class... Named, class Matrix>
 auto muelu_preconditioner(const Teuchos::RCP<Matrix>& A, const std::string& xml_file = "") {
   Teuchos::ParameterList list;
   if (!A.is_null() && !xml_file.empty()) {
@@ -66,7 +64,7 @@ auto muelu_preconditioner(const Teuchos::RCP<Matrix>& A, const std::string& xml_
 /// and keeps what the list's "reuse: type" says. Spalier's plans and prepared patterns are kept
 /// wherever MueLu keeps its own, and serve as long as the patterns stay. It throws as
 /// `muelu_preconditioner`.
-template <class Matrix, class Scalar, class Local, class Global, class Node>
+template <class Scalar, class Local, class Global, class Node, class Matrix>
 void reuse_muelu_preconditioner(const Teuchos::RCP<Matrix>& A,
                                 MueLu::TpetraOperator<Scalar, Local, Global, Node>& M) {
   using Crs = Tpetra::CrsMatrix<Scalar, Local, Global, Node>;

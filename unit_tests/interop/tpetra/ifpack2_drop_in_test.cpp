@@ -186,6 +186,37 @@ TEST(Ifpack2DropIn, ASmootherFollowsNewParametersAtOnce) {
   }
 }
 
+TEST(Ifpack2DropIn, ChebyshevKeepsItsIntervalUntilTheNextCompute) {
+  const auto a = grid_matrix();
+  const Method reference = theirs(chebyshev(2), a);
+  const Method fast = ours(chebyshev(2), a);
+  Case next =
+      with(with(chebyshev(4), "chebyshev: ratio eigenvalue", 9.0), "chebyshev: boost factor", 1.2);
+  next.list.set("chebyshev: max eigenvalue", 2.5);
+  for (const Method& method : {reference, fast}) method->setParameters(ParameterList(next.list));
+  expect_same_result(*reference, *fast, a->getRowMap(), 1);
+  for (const Method& method : {reference, fast}) method->compute();
+  expect_same_result(*reference, *fast, a->getRowMap(), 1);
+}
+
+TEST(Ifpack2DropIn, TakesTheArgumentsOfIfpack2sFactory) {
+  const auto a = grid_matrix();
+  EXPECT_TRUE(says(*ifpack2_preconditioner<Crs>("RILUK", a.getConst()), "by Spalier"));
+  EXPECT_TRUE(says(*ifpack2_preconditioner<Rows>("RILUK", a, 0), "by Spalier"));
+  EXPECT_TRUE(says(*ifpack2_preconditioner<Rows>("RILUK", Teuchos::null), "by Spalier"));
+  EXPECT_EQ(ifpack2_preconditioner("SCHWARZ", a, 2)->description(),
+            Ifpack2::Factory::create<Rows>("SCHWARZ", a, 2)->description());
+}
+
+TEST(Ifpack2DropIn, ChebyshevInsideAdditiveSchwarzServesARankWithoutRows) {
+  Ifpack2::AdditiveSchwarz<Rows> schwarz(grid_matrix(grid(), Spread::on_one_rank));
+  const Method inner = ifpack2_preconditioner<Rows>("CHEBYSHEV", Teuchos::null);
+  schwarz.setInnerPreconditioner(inner);
+  schwarz.initialize();
+  schwarz.compute();
+  EXPECT_TRUE(says(*inner, "by Spalier"));
+}
+
 TEST(Ifpack2DropIn, RepeatedSmoothingSolvesTheSystemAsItIsNow) {
   const auto a = grid_matrix(grid(4));
   const Method fast = ours(

@@ -160,6 +160,23 @@ TEST(MueLuDropIn, RepartitioningAgrees) {
         expect_same(problem.matrix, with(list, "repartition: rebalance P and R", moves_transfers)));
 }
 
+TEST(MueLuDropIn, TheUsersOwnLevelOutlastsAReuse) {
+  const auto a = grid_matrix();
+  const Multigrid other = theirs(a, with(small_levels(), "sa: damping factor", 0.5));
+  ParameterList list = with(small_levels(), "max levels", 2);
+  for (const char* name : {"A", "P", "R"})
+    list.sublist("level 1").set(name,
+                                other->GetHierarchy()->GetLevel(1)->Get<RCP<Types::Matrix>>(name));
+  const Multigrid reference = theirs(a, list);
+  const Multigrid fast = muelu_preconditioner<double, int, Global, Crs::node_type>(a, list);
+  expect_same_cycles(reference, fast);
+  refill(*a, grid(0, 1));
+  MueLu::ReuseTpetraPreconditioner(a, *reference);
+  reuse_muelu_preconditioner<double, int, Global, Crs::node_type>(a, *fast);
+  expect_same_cycles(reference, fast);
+  EXPECT_EQ(Types::crs_in(&matrix_on(fast, 1, "P")), Types::crs_in(&matrix_on(other, 1, "P")));
+}
+
 TEST(MueLuDropIn, AListOfFactoriesAgrees) {
   const auto list = Teuchos::getParametersFromXmlString(R"(<ParameterList>
     <ParameterList name="Factories">

@@ -163,7 +163,8 @@ class DistributedMethod {
   }
 
   Obstacle find_interval(const Interval& interval, const typename Types::Column& inverse) {
-    largest_ = interval.largest;
+    // In AdditiveSchwarz a rank without rows has a matrix of its own. Any eigenvalue serves that.
+    largest_ = a_->getRowMap()->getGlobalNumElements() == 0 ? 2 : interval.largest;
     if constexpr (!is_complex<Value>) {
       if (largest_ == 0) {
         typename Types::Vector start(a_->getDomainMap(), /*zeroOut=*/false);

@@ -30,8 +30,15 @@ class DropIn : public virtual Types::template Of<Ifpack2::Preconditioner>,
     Teuchos::ParameterList filled = list;
     original_->setParameters(filled);
     const Settings fresh = settings_of<Crs>(type_, filled);
-    // Ifpack2's smoothers follow new parameters at once, and its factors in the next compute.
-    if (type_ != "RILUK" && !fresh.prepares_like(settings_)) is_outdated_ = true;
+    if (is_computed_ && obstacle_.empty() && type_ != "RILUK") {
+      // Ifpack2's smoothers follow new parameters at once. Its factors, and Chebyshev's eigenvalue
+      // and ratio, wait for the next compute.
+      Settings now = fresh;
+      now.interval = in_use_.interval;
+      now.interval.boost = fresh.interval.boost;
+      is_outdated_ = is_outdated_ || !now.prepares_like(in_use_);
+      in_use_ = now;
+    }
     settings_ = fresh;
     if (!is_computed_) obstacle_ = settings_.obstacle;
   }
@@ -68,6 +75,7 @@ class DropIn : public virtual Types::template Of<Ifpack2::Preconditioner>,
     const std::lock_guard lock(mutex_);
     if (!is_initialized_) initialize();
     const Kokkos::Timer timer;
+    in_use_ = settings_;
     take_values();
     compute_.add(timer);
   }
@@ -139,7 +147,8 @@ class DropIn : public virtual Types::template Of<Ifpack2::Preconditioner>,
     is_computed_ = false;
     collectively(*matrix("compute").getRowMap()->getComm(),
                  [&] { check_fill_complete("compute", a_->isFillComplete()); });
-    obstacle_ = method_.compute(a_, settings_);
+    obstacle_ = method_.compute(a_, in_use_);
+    if (in_use_.is_chebyshev()) in_use_.interval.largest = method_.largest_eigenvalue();
     if (!obstacle_.empty()) {
       if (!original_is_initialized_) initialize_original();
       original_->compute();
@@ -170,7 +179,8 @@ class DropIn : public virtual Types::template Of<Ifpack2::Preconditioner>,
   std::string type_;
   Teuchos::RCP<const Rows> a_;
   Teuchos::RCP<Original> original_;
-  Settings settings_;
+  Settings settings_;  ///< for the next `compute`
+  mutable Settings in_use_;
   mutable DistributedMethod<Crs> method_;
   mutable Obstacle obstacle_;
   bool is_initialized_ = false;

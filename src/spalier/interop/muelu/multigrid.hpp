@@ -30,7 +30,8 @@ class Multigrid : public Types::template Of<MueLu::TpetraOperator> {
       MueLu::Level& level = *hierarchy.GetLevel(id);
       const bool is_implicit = hierarchy.GetImplicitTranspose();
       if (id + 1 < hierarchy.GetNumLevels()) take_over(level, "A", "residuals", nullptr, false);
-      take_over(level, "P", "products with P", &prepared_[id].first, is_implicit);
+      take_over(level, "P", is_implicit ? "products with P and its transpose" : "products with P",
+                &prepared_[id].first, is_implicit);
       if (!is_implicit) take_over(level, "R", "products with R", &prepared_[id].second, false);
     }
   }
