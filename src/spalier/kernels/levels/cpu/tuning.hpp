@@ -5,7 +5,7 @@
 
 namespace spalier::detail::step_tuning {
 
-/// A triangle with more entries comes from memory, not from a cache. It keeps
+/// A triangle with more entries comes from memory, not from a cache. It is prefetched, and keeps
 /// chained rows in their order, which the hardware's own prefetching of b and x needs.
 inline constexpr std::int64_t cached_entries = 1 << 20;
 

@@ -44,10 +44,8 @@ struct TriangleRows {
   }
 
   [[gnu::always_inline]] void prefetch_matrix(std::int64_t k) const {
-    if constexpr (prefetches) {
-      prefetch_ahead(values + k, ahead * sizeof(Value));
-      prefetch_ahead(indices + k, ahead * sizeof(Index));
-    }
+    prefetch_ahead(values + k, ahead * sizeof(Value));
+    prefetch_ahead(indices + k, ahead * sizeof(Index));
   }
 
   [[gnu::always_inline]] void finish(std::int64_t length, Sum sum) {
@@ -59,8 +57,8 @@ struct TriangleRows {
   template <int length>
   [[gnu::always_inline]] void even(std::int64_t count) {
     for (std::int64_t i = 0; i < count; ++i) {
-      prefetch_matrix(0);
-      if constexpr (prefetches) out.prefetch(indices[length], rows_ahead * sizeof(Sum));
+      if (prefetches || rows_ahead != 0) prefetch_matrix(0);
+      if (rows_ahead != 0) out.prefetch(indices[length], rows_ahead * sizeof(Sum));
       Sum sum(0);
       for (int k = 0; k < length; ++k) sum += term(k);
       finish(length, sum);
@@ -70,10 +68,11 @@ struct TriangleRows {
   [[gnu::always_inline]] void uneven(std::int64_t count) {
     for (std::int64_t i = 0; i < count; ++i) {
       const std::int64_t length = lengths[i];
+      if constexpr (prefetches) prefetch_matrix(0);
       Sum parts[] = {Sum(0), Sum(0), Sum(0), Sum(0)};
       std::int64_t k = 0;
       for (; k + 4 <= length; k += 4) {
-        prefetch_matrix(k);
+        if constexpr (prefetches) prefetch_matrix(k);
         for (int j = 0; j < 4; ++j) parts[j] += term(k + j);
       }
       for (; k < length; ++k) parts[0] += term(k);

@@ -18,8 +18,8 @@ struct TaskRows {
   const Index* indices;
   const RowRun<Index>* runs;
   bool is_cached;
-  /// The distance to a row that comes later, or 0 if threads share the rows. Within a window the
-  /// rows jump about, so the hardware cannot foresee which lines of the vectors they need.
+  /// If it is not 0, runs of even rows prefetch the vectors that many rows on. Within a window the
+  /// rows jump about, so the hardware cannot foresee which lines they need.
   int rows_ahead;
 };
 
@@ -37,8 +37,10 @@ class StepLayout {
             lengths_.data() + task->first_slot,
             indices_.data() + task->first_entry,
             runs_.data() + first_runs_[task - schedule_.tasks.data()],
-            value_count() <= cpu_tuning::most_unprefetched_entries,
-            schedule_.lanes() == 1 ? rows_ahead_ : 0};
+            value_count() <= step_tuning::cached_entries,
+            schedule_.lanes() == 1 && value_count() > cpu_tuning::entries_near_the_core
+                ? rows_ahead_
+                : 0};
   }
 
   std::int64_t levels() const { return schedule_.levels; }

@@ -13,8 +13,8 @@ inline constexpr int stream_ahead = 512;
 inline constexpr int gather_ahead = 192;
 /// How many rows ahead a single thread prefetches the vectors.
 inline constexpr int rows_ahead = 512;
-/// Beyond this, a triangle does not stay cached beside its twin and a solver's matrix.
-inline constexpr int most_unprefetched_entries = 3 << 18;
+/// A smaller triangle and its vectors stay in the core's own cache, and gain nothing from that.
+inline constexpr int entries_near_the_core = 1 << 17;
 
 /// Column-major operands pass through row-major panels from this many columns on.
 inline constexpr int fewest_staged_columns = 4;

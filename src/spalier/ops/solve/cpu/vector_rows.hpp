@@ -54,8 +54,9 @@ struct VectorRows {
     values += entries;
   }
 
+  template <bool is_wanted = prefetches>
   [[gnu::always_inline]] void prefetch_matrix() const {
-    if constexpr (prefetches) {
+    if constexpr (is_wanted) {
       prefetch_ahead(values, cpu_tuning::stream_ahead * sizeof(Value));
       prefetch_ahead(indices, cpu_tuning::stream_ahead * sizeof(Index));
     }
@@ -73,9 +74,9 @@ struct VectorRows {
   [[gnu::always_inline]] void even(std::int64_t count) {
     constexpr int later_row = cpu_tuning::gather_ahead / (length + 1) * (length + 1) + length;
     for (const Index* const end = indices + count * (length + 1); indices != end;) {
-      prefetch_matrix();
       const std::int64_t row = indices[length];
-      if constexpr (prefetches) {
+      if (prefetches || rows_ahead != 0) {
+        prefetch_matrix<true>();
         const std::int64_t later = rows_ahead != 0 ? row : indices[later_row];
         prefetch_ahead(b + later, rows_ahead * sizeof(Sum));
         prefetch_ahead(x + later, rows_ahead * sizeof(Sum));
