@@ -79,7 +79,8 @@ class Program {
     linear_ = rcp(new Belos::LinearProblem<double, Vectors, Operator>(a_, x_, b_));
     linear_->setRightPrec(m_);
     const auto list = rcp(new ParameterList);
-    list->set("Convergence Tolerance", 1e-8).set("Maximum Iterations", 5000);
+    list->set("Convergence Tolerance", 1e-8);
+    list->set("Maximum Iterations", solver_.type == "MueLu" ? 300 : 5000);
     if (solver_.is_gmres) {
       list->set("Num Blocks", 50).set("Maximum Restarts", 100);
       manager_ = rcp(new Belos::PseudoBlockGmresSolMgr<double, Vectors, Operator>(linear_, list));
@@ -170,7 +171,7 @@ void change_values(const ModelProblem& problem, double power) {
   problem.matrix->rightScale(*factors->getVector(0));
 }
 
-Run run(const ModelProblem& problem, const Solver& solver, Lines lines) {
+Run run(const ModelProblem& problem, const Solver& solver, Lines lines, bool with_step) {
   Run run;
   {
     Program program(problem, solver, lines);
@@ -181,16 +182,20 @@ Run run(const ModelProblem& problem, const Solver& solver, Lines lines) {
     if (solver.type == "MueLu") run.seconds[solve] = seconds_of([&] { program.solve(); });
     run.iterations = program.check();
   }
-  if (solver.type != "MueLu") return run;
+  if (!with_step) return run;
   Program program(problem, solver, lines);
   program.set_up("RP");
   program.solve();
   change_values(problem, 1);
-  run.seconds[newton_step] = seconds_of([&] {
-    program.reuse();
-    program.solve();
-  });
-  program.check();
+  try {
+    run.seconds[newton_step] = seconds_of([&] {
+      program.reuse();
+      program.solve();
+    });
+    program.check();
+  } catch (const PeerFails&) {  // the step's cells stay empty
+    std::fputs("spalier-solver-speed: Trilinos does not converge after its reuse\n", stderr);
+  }
   change_values(problem, -1);
   return run;
 }
@@ -204,9 +209,12 @@ double median(std::vector<double> numbers) {
 std::string race(const ModelProblem& problem, const Solver& solver, int repeats) try {
   const int count = solver.is_gmres ? and_cg : variants;
   std::vector<Run> runs[variants];
+  bool with_step = solver.type == "MueLu";
   for (int round = 0; round < repeats; ++round) {
-    for (int lines = 0; lines < count; ++lines)
-      runs[lines].push_back(run(problem, solver, static_cast<Lines>(lines)));
+    for (int lines = 0; lines < count; ++lines) {
+      runs[lines].push_back(run(problem, solver, static_cast<Lines>(lines), with_step));
+      with_step = runs[none][0].seconds[newton_step] > 0;
+    }
   }
   std::ostringstream row;
   row << std::fixed;
