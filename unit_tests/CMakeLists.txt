@@ -41,7 +41,10 @@ endif()
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/scripts/reference)
   spalier_add_test(reference_is_current LABELS docs COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/reference --check)
-  set_tests_properties(reference_is_current PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  spalier_add_test(
+    solver_summary_is_current LABELS docs COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/report-solvers
+    docs/results/trilinos.md --check docs/performance.md)
+  set_tests_properties(reference_is_current solver_summary_is_current PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 
 get_property(earlier_tests DIRECTORY PROPERTY TESTS)
