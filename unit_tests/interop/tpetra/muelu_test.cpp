@@ -212,6 +212,8 @@ TEST(MueLuDropIn, WhatSpalierLacksStaysWithTrilinosAndIsNamed) {
       {ParameterList()
            .set("parameterlist: syntax", "ml")
            .set("ML output", 0)
+           .set("ML validate parameter list", false)
+           .set("use kokkos refactor", false)
            .set("coarse: type", "Amesos-KLU")
            .set("coarse: max size", 10),
        "parameterlist: syntax"}};
