@@ -232,10 +232,10 @@ std::string race(const ModelProblem& problem, const Solver& solver, int repeats)
         row << (lines == 0 ? " |" : "");
         continue;
       }
-      std::vector<double> samples;
+      std::vector<double> samples(repeats);
       for (int k = 0; k < repeats; ++k)
-        samples.push_back(runs[none][k].seconds[phase] /
-                          (lines == none ? 1e-3 : runs[lines][k].seconds[phase]));
+        samples[k] =
+            runs[none][k].seconds[phase] / (lines == none ? 1e-3 : runs[lines][k].seconds[phase]);
       row << std::setprecision(lines == none ? 1 : 2) << (lines > preconditioner ? ", " : " ")
           << median(samples) << (lines == none ? " |" : "");
     }

@@ -27,7 +27,8 @@ class DropIn : public virtual Types::template Of<Ifpack2::Preconditioner>,
 
   void setParameters(const Teuchos::ParameterList& list) override {
     const std::lock_guard lock(mutex_);
-    Teuchos::ParameterList filled = list;
+    // Ifpack2 casts the constness away, and writes its defaults into the list.
+    Teuchos::ParameterList filled = list;  // NOLINT(performance-unnecessary-copy-initialization)
     original_->setParameters(filled);
     const Settings fresh = settings_of<Crs>(type_, filled);
     if (is_computed_ && obstacle_.empty() && type_ != "RILUK") {

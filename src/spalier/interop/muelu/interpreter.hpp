@@ -131,7 +131,7 @@ class Interpreter : public Types::template Of<MueLu::ParameterListInterpreter> {
       auto found = substitutes_.find(factory.get());
       if (found == substitutes_.end()) {
         const AnyFactory fresh = substitute_for(factory, transfers);
-        substitutes_[fresh.get()] = {fresh, fresh};
+        substitutes_.insert_or_assign(fresh.get(), Substitute{fresh, fresh});
         found = substitutes_.insert_or_assign(factory.get(), Substitute{factory, fresh}).first;
         open.push_back(fresh);
       }

@@ -57,7 +57,7 @@ auto set_up(const Teuchos::RCP<Crs>& a, Teuchos::ParameterList& list,
   }
 
   Interpreter<Crs> interpreter(settings, a->getComm(), shared);
-  const auto hierarchy = interpreter.CreateHierarchy(label);
+  auto hierarchy = interpreter.CreateHierarchy(label);
   hierarchy->setlib(Xpetra::UseTpetra);
   hierarchy->GetLevel(0)->Set("A", matrix);
   hierarchy->SetProcRankVerbose(a->getComm()->getRank());
