@@ -212,10 +212,8 @@ TEST(MueLuDropIn, WhatSpalierLacksStaysWithTrilinosAndIsNamed) {
       {ParameterList()
            .set("parameterlist: syntax", "ml")
            .set("ML output", 0)
-           .set("ML validate parameter list", false)
-           .set("use kokkos refactor", false)
            .set("coarse: type", "Amesos-KLU")
-           .set("coarse: max size", 10),
+           .set("max levels", 1),  // with threads, MueLu 16 refuses ML's aggregation
        "parameterlist: syntax"}};
   for (const auto& [list, cause] : cases) EXPECT_TRUE(says(*expect_same(a, list), cause));
 }
