@@ -171,7 +171,7 @@ void change_values(const ModelProblem& problem, double power) {
   problem.matrix->rightScale(*factors->getVector(0));
 }
 
-Run run(const ModelProblem& problem, const Solver& solver, Lines lines, bool with_step) {
+Run run(const ModelProblem& problem, const Solver& solver, Lines lines) {
   Run run;
   {
     Program program(problem, solver, lines);
@@ -182,20 +182,16 @@ Run run(const ModelProblem& problem, const Solver& solver, Lines lines, bool wit
     if (solver.type == "MueLu") run.seconds[solve] = seconds_of([&] { program.solve(); });
     run.iterations = program.check();
   }
-  if (!with_step) return run;
+  if (solver.type != "MueLu") return run;
   Program program(problem, solver, lines);
   program.set_up("RP");
   program.solve();
   change_values(problem, 1);
-  try {
-    run.seconds[newton_step] = seconds_of([&] {
-      program.reuse();
-      program.solve();
-    });
-    program.check();
-  } catch (const PeerFails&) {  // the step's cells stay empty
-    std::fputs("spalier-solver-speed: Trilinos does not converge after its reuse\n", stderr);
-  }
+  run.seconds[newton_step] = seconds_of([&] {
+    program.reuse();
+    program.solve();
+  });
+  program.check();
   change_values(problem, -1);
   return run;
 }
@@ -209,12 +205,9 @@ double median(std::vector<double> numbers) {
 std::string race(const ModelProblem& problem, const Solver& solver, int repeats) try {
   const int count = solver.is_gmres ? and_cg : variants;
   std::vector<Run> runs[variants];
-  bool with_step = solver.type == "MueLu";
   for (int round = 0; round < repeats; ++round) {
-    for (int lines = 0; lines < count; ++lines) {
-      runs[lines].push_back(run(problem, solver, static_cast<Lines>(lines), with_step));
-      with_step = runs[none][0].seconds[newton_step] > 0;
-    }
+    for (int lines = 0; lines < count; ++lines)
+      runs[lines].push_back(run(problem, solver, static_cast<Lines>(lines)));
   }
   std::ostringstream row;
   row << std::fixed;
