@@ -26,10 +26,7 @@ Teuchos::RCP<typename Types::template Of<MueLu::TpetraOperator>> muelu_precondit
   if (A.is_null()) call.fail(ErrorCode::invalid_value, "A is null");
   const auto any = Teuchos::rcp_const_cast<Operator>(Teuchos::RCP<const Operator>(A));
   const auto crs = Teuchos::rcp_dynamic_cast<Crs>(any);
-  if (!crs.is_null()) {
-    detail::collectively(*crs->getComm(),
-                         [&] { detail::check_fill_complete(call.name(), crs->isFillComplete()); });
-  }
+  if (!crs.is_null()) detail::check_fill_complete_everywhere(call.name(), *crs);
   const auto shared = std::make_shared<detail::muelu::Shared<Crs>>();
   const detail::Obstacle obstacle =
       crs.is_null() ? "A is no CrsMatrix" : detail::muelu::obstacle_in_list(list);
@@ -70,8 +67,7 @@ void reuse_muelu_preconditioner(const Teuchos::RCP<Matrix>& A,
   using Crs = Tpetra::CrsMatrix<Scalar, Local, Global, Node>;
   const detail::Call call("reuse_muelu_preconditioner");
   if (A.is_null()) call.fail(ErrorCode::invalid_value, "A is null");
-  detail::collectively(*A->getComm(),
-                       [&] { detail::check_fill_complete(call.name(), A->isFillComplete()); });
+  detail::check_fill_complete_everywhere(call.name(), *A);
   MueLu::ReuseTpetraPreconditioner(Teuchos::rcp_const_cast<Crs>(Teuchos::RCP<const Crs>(A)), M);
   if (auto* const own = dynamic_cast<detail::muelu::Multigrid<Crs>*>(&M)) own->take_over_products();
   call.trace([&] { return M.description(); });

@@ -27,9 +27,7 @@ class CgOperator {
     const bool is_known = typeid(a) == typeid(Crs) || typeid(a) == typeid(Copy) ||
                           typeid(a) == typeid(typename Types::template Of<AcceleratedMatrix>);
     crs_ = is_known ? dynamic_cast<const Crs*>(&a) : nullptr;
-    collectively(*a.getDomainMap()->getComm(), [&] {
-      if (crs_ != nullptr) check_fill_complete("solve", crs_->isFillComplete());
-    });
+    if (crs_ != nullptr) check_fill_complete_everywhere("solve", *crs_);
     if (crs_ != nullptr && !has_plain_maps(*crs_)) crs_ = nullptr;
     collectively(*a.getDomainMap()->getComm(), [&] {
       halo_ = crs_ != nullptr ? Halo<Crs>(*crs_) : Halo<Crs>();

@@ -146,8 +146,7 @@ class DropIn : public virtual Types::template Of<Ifpack2::Preconditioner>,
   void take_values() const {
     const Call call("ifpack2_preconditioner");
     is_computed_ = false;
-    collectively(*matrix("compute").getRowMap()->getComm(),
-                 [&] { check_fill_complete("compute", a_->isFillComplete()); });
+    check_fill_complete_everywhere("compute", matrix("compute"));
     obstacle_ = method_.compute(a_, in_use_);
     if (in_use_.is_chebyshev()) in_use_.interval.largest = method_.largest_eigenvalue();
     if (!obstacle_.empty()) {

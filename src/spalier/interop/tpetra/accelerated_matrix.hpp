@@ -44,9 +44,7 @@ class AcceleratedMatrix : public detail::SharedMatrix<Scalar, Local, Global, Nod
       const std::lock_guard lock(this->mutex());
       local_.doubt_pattern();
     }
-    detail::collectively(*this->getComm(), [&] {
-      detail::check_fill_complete("update_values", this->isFillComplete());
-    });
+    detail::check_fill_complete_everywhere("update_values", *this);
   }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/interop/kokkos_kernels.hpp>
+#include <spalier/interop/tpetra/collective.hpp>
 
 #include <Tpetra_BlockCrsMatrix.hpp>
 #include <Tpetra_CrsMatrix.hpp>
@@ -43,6 +44,13 @@ std::int64_t local_size(const Map& map) {
 
 inline void check_fill_complete(const char* function, bool is_complete) {
   if (!is_complete) fail(ErrorCode::invalid_value, function, ": the matrix is not fill complete");
+}
+
+/// It is collective: all ranks throw if the matrix is not fill complete on one.
+template <class Matrix>
+void check_fill_complete_everywhere(const char* function, const Matrix& a) {
+  collectively(*a.getRowMap()->getComm(),
+               [&] { check_fill_complete(function, a.isFillComplete()); });
 }
 
 /// Runs work(), which uses something that was made for a pattern. False if it had another one.
