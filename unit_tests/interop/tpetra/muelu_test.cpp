@@ -111,13 +111,28 @@ TEST(MueLuDropIn, CyclesAgreeWithMueLusOptions) {
         with(small_levels(), "sa: damping factor", 1.1),
         with(small_levels(), "sa: max eigenvalue", 1.8),
         with(small_levels(), "sa: eigenvalue estimate num iterations", 4),
-        with(with(small_levels(), "aggregation: drop tol", 0.21), "max levels", 3),
         with(small_levels(), "rap: triple product", true),
         with(small_levels(), "fuse prolongation and update", true),
         with(chebyshev(), "sa: calculate eigenvalue estimate", true), by_level, two_ways})
     expect_all_by_spalier(expect_same(a, list));
   expect_same(a, with(with(small_levels(), "max levels", 1), "coarse: type", "RILUK"));
-  expect_same(a, with(small_levels(), "use kokkos refactor", true));
+}
+
+TEST(MueLuDropIn, TheFactoriesThatMueLuTakesOnAGpuAgree) {
+  for (auto list :
+       {small_levels(), chebyshev(), with(small_levels(), "aggregation: drop tol", 0.21)}) {
+    list.set("use kokkos refactor", true).set("aggregation: deterministic", true);
+    list.set("max levels", 3).set("reuse: type", "RP");
+    const auto a = grid_matrix();
+    const Multigrid reference = theirs(a, list);
+    const Multigrid fast = ours(a, list);
+    expect_all_by_spalier(fast);
+    expect_same_cycles(reference, fast);
+    refill(*a, grid(0, 1));
+    MueLu::ReuseTpetraPreconditioner(a, *reference);
+    reuse_muelu_preconditioner(a, *fast);
+    expect_same_cycles(reference, fast);
+  }
 }
 
 TEST(MueLuDropIn, StoredZerosAndFixedRowsGiveMueLusAggregates) {
@@ -129,21 +144,36 @@ TEST(MueLuDropIn, StoredZerosAndFixedRowsGiveMueLusAggregates) {
   expect_all_by_spalier(expect_same(a, small_levels()));
 }
 
-TEST(MueLuDropIn, ElasticityWithRigidModesAgrees) {
+void expect_same_on_elasticity(ParameterList list) {
   const ModelProblem problem = ModelProblem::named("elasticity-7");
-  ParameterList list = with(small_levels(), "number of equations", 3);
+  list.set("number of equations", 3).set("max levels", 3);
   list.sublist("user data").set("Nullspace", problem.near_null_space);
-  for (const auto& each : {list, with(list, "transpose: use implicit", true),
-                           with(list, "aggregation: drop tol", 0.06)}) {
-    const Multigrid fast = ours(problem.matrix, with(each, "max levels", 3));
-    expect_all_by_spalier(fast);
-    const Vectors b = vectors_of(fast->getDomainMap(), 2, 1);
-    Vectors expected(b, Teuchos::Copy);
-    Vectors found(b, Teuchos::Copy);
-    theirs(problem.matrix, with(each, "max levels", 3))->apply(b, expected);
-    fast->apply(b, found);
-    expect_close(found, expected, 1e-8);
+  const Multigrid fast = ours(problem.matrix, list);
+  expect_all_by_spalier(fast);
+  const Vectors b = vectors_of(fast->getDomainMap(), 2, 1);
+  Vectors expected(b, Teuchos::Copy);
+  Vectors found(b, Teuchos::Copy);
+  theirs(problem.matrix, list)->apply(b, expected);
+  fast->apply(b, found);
+  expect_close(found, expected, 1e-8);
+}
+
+TEST(MueLuDropIn, ElasticityWithRigidModesAgrees) {
+  expect_same_on_elasticity(small_levels());
+  expect_same_on_elasticity(with(small_levels(), "transpose: use implicit", true));
+}
+
+TEST(MueLuDropIn, DroppingWeakConnectionsAgrees) {
+  const ParameterList list =
+      with(with(small_levels(), "aggregation: drop tol", 0.21), "max levels", 3);
+  try {
+    theirs(grid_matrix(), list);
+  } catch (const MueLu::Exceptions::RuntimeError&) {
+    if (detail::is_cpu<Crs::execution_space>) throw;
+    GTEST_SKIP() << "this MueLu's factories for the host cannot filter a matrix in a GPU's memory";
   }
+  expect_all_by_spalier(expect_same(grid_matrix(), list));
+  expect_same_on_elasticity(with(small_levels(), "aggregation: drop tol", 0.06));
 }
 
 TEST(MueLuDropIn, RepartitioningAgrees) {
