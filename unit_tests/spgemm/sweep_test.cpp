@@ -460,15 +460,18 @@ LABELLED_TEST_P(SparseSweep, OneEntryOutsideTheBlocksIsNoticed, "lengthy") {
   const int most = harness().is_cpu ? 2 : 10;
   const HostMatrix a = in_blocks(banded(nodes, nodes, most, most, 30), 3, 3);
   const HostMatrix b = in_blocks(banded(nodes, nodes / 4, most, most, 30), 3, 2);
-  // The last entry of a row moves to the last column, or to the next row.
-  for (const int fault : {0, 1, 2, 3}) {
+  // The last entry of a row moves to the last column, or to the next row; or those of a whole
+  // row of blocks move to the last column.
+  for (const int fault : {0, 1, 2, 3, 4, 5}) {
     SCOPED_TRACE(fault);
     HostMatrix broken = fault % 2 == 0 ? a : b;
     const std::int64_t row = 3 * 500 + 2;
     if (fault < 2) {
       broken.indices[broken.offsets[row + 1] - 1] = broken.cols - 1;
-    } else {
+    } else if (fault < 4) {
       broken.indices[--broken.offsets[row + 1]] = 0;
+    } else {
+      for (int r = 0; r < 3; ++r) broken.indices[broken.offsets[row + 1 - r] - 1] = broken.cols - 1;
     }
     expect_product_by(fault % 2 == 0 ? broken : a, fault % 2 == 0 ? b : broken, {"sample_blocks"});
   }

@@ -289,6 +289,19 @@ TEST(MueLuDropIn, AReuseKeepsItsPlansOnlyForTheSamePattern) {
   expect_close(found, expected);
 }
 
+TEST(MueLuDropIn, AReuseLeavesTheMatricesThatTheCallerHolds) {
+  const auto a = grid_matrix();
+  const Multigrid fast = ours(a, with(small_levels(), "reuse: type", "tP"));
+  int seed = 0;
+  for (const char* name : {"A", "P"}) {
+    const auto held = Types::crs_in(&matrix_on(fast, 1, name));
+    const auto before = entries_in_row_views(*held, held->getRowMap());
+    refill(*a, grid(0, ++seed));
+    reuse_muelu_preconditioner(a, *fast);
+    EXPECT_EQ(entries_in_row_views(*held, held->getRowMap()), before) << name;
+  }
+}
+
 TEST(MueLuDropIn, AsASolverItSolvesTheSystemAsItIsNow) {
   for (const auto& list : {small_levels(), chebyshev()}) {
     const auto a = grid_matrix();

@@ -107,21 +107,23 @@ class LocalProduct {
   Csr operator()(const Csr& a, const Csr& b) {
     const Exec exec{};
     if (!keeps_plan_) return spalier::spgemm(exec, 1, a, b);
-    Csr product;
     const auto multiply = [&] {
-      product = plan_.make_result(exec);
-      spalier::spgemm_numeric(exec, plan_, 1, a, b, product);
+      // Fresh pages cost a third as much as the product, so values that nobody holds are reused.
+      if (last_.values().use_count() != 1) last_ = plan_.make_result(exec);
+      spalier::spgemm_numeric(exec, plan_, 1, a, b, last_);
     };
     if (plan_.empty() || !fits_pattern(multiply)) {
+      last_ = {};
       plan_ = spalier::spgemm_symbolic(exec, a, b);
       multiply();
     }
-    return product;
+    return last_;
   }
 
  private:
   bool keeps_plan_;
   SpgemmPlan<typename Types::Value, typename Types::Local, typename Types::Offset, Exec> plan_;
+  Csr last_;
 };
 
 }  // namespace spalier::detail::muelu

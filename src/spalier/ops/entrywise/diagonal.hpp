@@ -20,11 +20,30 @@ struct ExtractDiagonal : GroupKernel {
   BsrRef<Value, Index> a;
   Strided<Out> d;
 
+  /// Narrows a row to its diagonal block if it has just one, in a loop of SIMD instructions.
+  KOKKOS_INLINE_FUNCTION void narrow(std::int64_t column, std::int64_t& begin,
+                                     std::int64_t& end) const {
+    using Unsigned = std::make_unsigned_t<Index>;
+    if (end - begin > max_index<Index>) return;
+    const Index* const indices = a.blocks.indices + begin;
+    const auto wanted = static_cast<Index>(column + a.blocks.base());
+    Unsigned found = 0;
+    Unsigned places = 0;
+    for (Index k = 0, length = static_cast<Index>(end - begin); k < length; ++k) {
+      found += indices[k] == wanted ? 1 : 0;
+      places += indices[k] == wanted ? k : 0;
+    }
+    if (found != 1) return;
+    begin += static_cast<std::int64_t>(places);
+    end = begin + 1;
+  }
+
   KOKKOS_INLINE_FUNCTION Sum scan(std::int64_t row, std::int64_t begin, std::int64_t end,
                                   int step) const {
     const std::int64_t column = a.block.width.divide(row);
     const int i = static_cast<int>(row - a.block.height.divide(row) * a.block.height.value());
     const int j = static_cast<int>(row - column * a.block.width.value());
+    if constexpr (is_cpu<Exec>) narrow(column, begin, end);
     Sum sum(0);
     for (std::int64_t block = begin; block < end; block += step) {
       if (a.blocks.column(block) == column)

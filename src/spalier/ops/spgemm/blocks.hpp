@@ -9,6 +9,7 @@
 #include <spalier/portable/atomics.hpp>
 #include <spalier/portable/scan.hpp>
 
+#include <algorithm>
 #include <optional>
 
 namespace spalier::detail::spgemm {
@@ -127,6 +128,29 @@ struct WriteGraphIndices : BlockMap<Index> {
   }
 };
 
+/// The same for a whole row of blocks on a CPU, with no division for most entries.
+template <class Index>
+struct WriteGraphRow : WriteGraphIndices<Index> {
+  void operator()(std::int64_t node) const {
+    const CsrPattern<Index> a = this->whole;
+    const int rows = this->height.value();
+    const Divisor side = this->width;
+    const std::int64_t begin = a.offsets[node * rows];
+    const std::int64_t length = a.offsets[node * rows + 1] - begin;
+    const Index* const first = a.indices + begin;
+    Index* out = this->indices + this->in_blocks(begin);
+    std::int64_t misfits = 0;
+    for (std::int64_t corner = 0; corner < length; corner += side.value()) {
+      const std::int64_t column = side.divide(std::int64_t{first[corner] - a.base()});
+      for (int j = 0; j < side.value(); ++j)
+        misfits |= (first[corner + j] - a.base()) ^ (column * side.value() + j);
+      *out++ = static_cast<Index>(column);
+    }
+    if (misfits != 0 || !std::equal(first + length, first + rows * length, first))
+      store_relaxed(this->faults, 1);
+  }
+};
+
 template <class Index>
 struct ExpandGraph {
   CsrPattern<Index> graph;
@@ -214,8 +238,13 @@ class BlockGraphs {
     for_each("spalier::spgemm::graph_offsets", exec, rows + 1,
              WriteGraphOffsets<Index>{map, offsets_[which].writer(), faults});
     if (read_on_host(exec, faults) == 0) {
-      walk_rows("spalier::spgemm::graph_indices", exec, a,
-                WriteGraphIndices<Index>{map, indices_[which].data(), faults});
+      constexpr const char* label = "spalier::spgemm::graph_indices";
+      const WriteGraphIndices<Index> write{map, indices_[which].data(), faults};
+      if constexpr (is_cpu<Exec>) {
+        for_each(label, exec, rows, WriteGraphRow<Index>{write});
+      } else {
+        walk_rows(label, exec, a, write);
+      }
     }
     return {rows, a.cols / map.width.value(), entries, offsets_[which].reader(),
             indices_[which].data()};

@@ -52,7 +52,7 @@ struct ScatterCsr : GroupKernel {
     if (c_row < 0) return;
     const auto b = ops.b.member(0);
     const AtomicSums<Sum> sums{{to.target.data + c_row * to.target.row_stride, 0, 1}};
-    Sum term[count];
+    Sum term[count] = {};
     SPALIER_UNROLL
     for (int j = 0; j < count; ++j) {
       if (column + j < ops.c.cols) term[j] = multiply<Sum>(value, b(b_row, column + j));
