@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spalier/interop/tpetra.hpp>
+#include <spalier/portable/trilinos.hpp>
 
 #include <Tpetra_Core.hpp>
 
@@ -45,4 +46,13 @@ double seconds_of(const Work& work) {
   work();
   wait_for_all();
   return timer.seconds();
+}
+
+/// Has MueLu move its coarsest level, of at most 2000 rows, to one rank, if its direct solver is
+/// wrong on several. Spalier needs no such help, but the unchanged program would converge slowly.
+inline void gather_coarsest_level(Teuchos::ParameterList& list) {
+  if (!spalier::detail::has_faulty_klu || Tpetra::getDefaultComm()->getSize() == 1) return;
+  list.set("repartition: enable", true).set("repartition: start level", 1);
+  list.set("repartition: min rows per proc", 1001).set("repartition: max imbalance", 1e9);
+  list.sublist("repartition: params").set("algorithm", "block");  // it needs no coordinates
 }

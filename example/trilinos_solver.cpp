@@ -42,6 +42,7 @@ RCP<Operator> make_muelu([[maybe_unused]] const ModelProblem& model,
   const RCP<Operator> A = model.matrix;
   Teuchos::ParameterList list;
   list.set("verbosity", "none").set("number of equations", model.unknowns);
+  gather_coarsest_level(list);
   if (!model.near_null_space.is_null())
     list.sublist("user data").set("Nullspace", model.near_null_space);
   return is_changed ? spalier::muelu_preconditioner(A, list)  // the changed line

@@ -37,16 +37,6 @@ constexpr const char* usage =
 enum Lines { none, preconditioner, and_matrix, and_cg, variants };
 enum Phase { solve, whole, newton_step, phases };
 
-#ifdef SPALIER_WITH_MUELU
-/// Has MueLu move its coarsest level, of at most 2000 rows, to one rank. In Debian's Trilinos 13.2,
-/// the direct solver gives wrong results on several, which would slow every variant's convergence.
-void gather_coarsest_level(ParameterList& list) {
-  list.set("repartition: enable", true).set("repartition: start level", 1);
-  list.set("repartition: min rows per proc", 1001).set("repartition: max imbalance", 1e9);
-  list.sublist("repartition: params").set("algorithm", "block");  // it needs no coordinates
-}
-#endif
-
 struct Solver {
   std::string type;  ///< Ifpack2's, or "MueLu"
   ParameterList list;
@@ -60,7 +50,7 @@ struct Solver {
     if (name == "chebyshev") return {"CHEBYSHEV", list.set("chebyshev: degree", 3)};
 #ifdef SPALIER_WITH_MUELU
     list.set("verbosity", "none");
-    if (Tpetra::getDefaultComm()->getSize() > 1) gather_coarsest_level(list);
+    gather_coarsest_level(list);
     if (name == "muelu") return {"MueLu", list};
     list.set("smoother: type", "CHEBYSHEV").sublist("smoother: params").set("chebyshev: degree", 2);
     // With the default of 1.1, MueLu's cycle is indefinite on elasticity.

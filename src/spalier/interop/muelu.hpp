@@ -41,7 +41,7 @@ Teuchos::RCP<typename Types::template Of<MueLu::TpetraOperator>> muelu_precondit
                         obstacle);
   }
   const auto result = Teuchos::rcp(new detail::muelu::Multigrid<Crs>(hierarchy, shared));
-  result->take_over_products();
+  result->finish_set_up();
   call.trace([&] { return result->description(); });
   return result;
 }
@@ -69,7 +69,7 @@ void reuse_muelu_preconditioner(const Teuchos::RCP<Matrix>& A,
   if (A.is_null()) call.fail(ErrorCode::invalid_value, "A is null");
   detail::check_fill_complete_everywhere(call.name(), *A);
   MueLu::ReuseTpetraPreconditioner(Teuchos::rcp_const_cast<Crs>(Teuchos::RCP<const Crs>(A)), M);
-  if (auto* const own = dynamic_cast<detail::muelu::Multigrid<Crs>*>(&M)) own->take_over_products();
+  if (auto* const own = dynamic_cast<detail::muelu::Multigrid<Crs>*>(&M)) own->finish_set_up();
   call.trace([&] { return M.description(); });
 }
 

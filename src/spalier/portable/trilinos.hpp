@@ -12,4 +12,7 @@ inline constexpr bool has_newer_chebyshev = true;
 inline constexpr bool has_newer_chebyshev = false;
 #endif
 
+/// In 13.2, the KLU of Amesos2 gives wrong solutions on several ranks, and for rows out of order.
+inline constexpr bool has_faulty_klu = !has_newer_chebyshev;
+
 }  // namespace spalier::detail

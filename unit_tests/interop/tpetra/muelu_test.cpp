@@ -36,7 +36,9 @@ Multigrid theirs(const RCP<Crs>& a, ParameterList list) {
   // Tpetra 13.2's triple product, the default without smoothing, can crash on several ranks.
   if (list.isParameter("rap: triple product") || list.isParameter("multigrid algorithm"))
     list.set("rap: triple product", false);
-  return MueLu::CreateTpetraPreconditioner(RCP<Tpetra::Operator<>>(a), list);
+  Multigrid original = MueLu::CreateTpetraPreconditioner(RCP<Tpetra::Operator<>>(a), list);
+  detail::muelu::mend_direct_solver<Crs>(*original->GetHierarchy());
+  return original;
 }
 
 Multigrid ours(const RCP<Crs>& a, ParameterList list) { return muelu_preconditioner(a, list); }
@@ -44,6 +46,7 @@ Multigrid ours(const RCP<Crs>& a, ParameterList list) { return muelu_preconditio
 void expect_same_cycles(const Multigrid& reference, const Multigrid& fast) {
   ASSERT_EQ(fast->GetHierarchy()->GetGlobalNumLevels(),
             reference->GetHierarchy()->GetGlobalNumLevels());
+  detail::muelu::mend_direct_solver<Crs>(*reference->GetHierarchy());  // after a reuse
   expect_same_results(*reference, *fast, reference->getDomainMap());
 }
 
@@ -80,6 +83,43 @@ TEST(MueLuDropIn, BuildsMueLusMatricesOnEveryLevel) {
         EXPECT_NEAR(value, entries[place], 1e-12) << name << level;
     }
   }
+}
+
+TEST(MueLuDropIn, TheDirectSolverIsExactOnAnyRanks) {
+  const ParameterList in_ml = ParameterList()
+                                  .set("parameterlist: syntax", "ml")
+                                  .set("ML output", 0)
+                                  .set("coarse: type", "Amesos-KLU");
+  for (const Spread spread : {Spread::ranges, Spread::cyclic, Spread::on_one_rank}) {
+    for (const auto& list : {small_levels(), in_ml}) {
+      const auto a = grid_matrix(grid(0.5), spread);
+      SCOPED_TRACE(detail::join(static_cast<int>(spread), list.currentParametersString()));
+      const Multigrid fast = ours(a, with(list, "coarse: max size", 2 * grid_rows));
+      const auto expect_exact = [&] {
+        const Vectors expected = vectors_of(a->getDomainMap(), 2, 1);
+        Vectors b(a->getRangeMap(), 2);
+        Vectors found(a->getDomainMap(), 2);
+        a->apply(expected, b);
+        fast->apply(b, found);
+        expect_close(found, expected);
+      };
+      expect_exact();
+      refill(*a, grid(0.5, 1));
+      reuse_muelu_preconditioner(a, *fast);
+      expect_exact();
+      refill(*a, grid(0.5, 2));
+      MueLu::ReuseTpetraPreconditioner(a, *fast);
+      expect_exact();
+    }
+  }
+}
+
+TEST(MueLuDropIn, AFaultyDirectSolverThatCannotBeMendedIsRefused) {
+  if (!detail::has_faulty_klu || last_rank() == 0) GTEST_SKIP() << "KLU is right here";
+  const ParameterList list =
+      with(small_levels(), "coarse: params", ParameterList().set("fix nullspace", true));
+  EXPECT_TRUE(
+      throws(ErrorCode::not_supported, "fix nullspace", [&] { ours(grid_matrix(), list); }));
 }
 
 TEST(MueLuDropIn, CyclesAgreeWithEachSmootherOnAnyRanks) {

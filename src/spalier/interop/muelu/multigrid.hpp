@@ -2,6 +2,7 @@
 // MueLu's.
 #pragma once
 
+#include <spalier/interop/muelu/gathered_solver.hpp>
 #include <spalier/interop/muelu/level_matrix.hpp>
 
 #include <MueLu_Hierarchy.hpp>
@@ -21,10 +22,11 @@ class Multigrid : public Types::template Of<MueLu::TpetraOperator> {
             std::shared_ptr<Shared<Crs>> shared)
       : Base(hierarchy), shared_(std::move(shared)) {}
 
-  /// Gives each level's A, P and R Spalier's products. It follows each set-up, and sends no
-  /// message.
-  void take_over_products() {
+  /// Gives each level's A, P and R Spalier's products, and mends the direct solver. It is
+  /// collective.
+  void finish_set_up() {
     auto& hierarchy = *this->GetHierarchy();
+    mend_direct_solver<Crs>(hierarchy);
     prepared_.resize(hierarchy.GetNumLevels());
     for (int id = 0; id < hierarchy.GetNumLevels(); ++id) {
       MueLu::Level& level = *hierarchy.GetLevel(id);
@@ -45,6 +47,7 @@ class Multigrid : public Types::template Of<MueLu::TpetraOperator> {
         shared.smoothed = nullptr;
       }
     } const cycle{*shared_};
+    mend_direct_solver<Crs>(*this->GetHierarchy());  // MueLu's own reuse builds a new one
     shared_->is_preconditioning = true;
     Base::apply(X, Y, mode, alpha, beta);
   }
@@ -66,12 +69,10 @@ class Multigrid : public Types::template Of<MueLu::TpetraOperator> {
                          a.is_null() ? "the operator is no CrsMatrix" : "");
     if (a.is_null()) return;
     if (copy != nullptr) update(*copy, *a, with_transpose);
-    const bool is_users = level.IsKept(name, MueLu::NoFactory::get(), MueLu::UserData);
-    level.Set(name, Teuchos::RCP<typename Types::Matrix>(new LevelMatrix<Crs>(
-                        dynamic_cast<const typename Types::Wrap&>(*original), shared_,
-                        copy != nullptr ? *copy : nullptr, with_transpose)));
-    // Set has marked it as the user's, which a reuse would keep.
-    if (!is_users) level.RemoveKeepFlag(name, MueLu::NoFactory::get(), MueLu::UserData);
+    replace_on(level, name,
+               Teuchos::RCP<typename Types::Matrix>(new LevelMatrix<Crs>(
+                   dynamic_cast<const typename Types::Wrap&>(*original), shared_,
+                   copy != nullptr ? *copy : nullptr, with_transpose)));
   }
 
   /// Without the memory for a copy, this rank's products read Tpetra's arrays.

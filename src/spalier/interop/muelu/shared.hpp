@@ -115,6 +115,14 @@ Teuchos::RCP<Plans> plans_on(MueLu::Level& level, const MueLu::FactoryBase* fact
   return plans;
 }
 
+/// Replaces what a level has. A reuse then keeps it only if it would have kept the original.
+template <class Data>
+void replace_on(MueLu::Level& level, const char* name, const Data& data) {
+  const bool is_users = level.IsKept(name, MueLu::NoFactory::get(), MueLu::UserData);
+  level.Set(name, data);  // this marks it as the user's
+  if (!is_users) level.RemoveKeepFlag(name, MueLu::NoFactory::get(), MueLu::UserData);
+}
+
 /// The first parameter of a factory that the reader has not taken, and that has not its default.
 inline Obstacle obstacle_in_parameters(const MueLu::Factory& factory,
                                        const ParameterReader& reader) {
